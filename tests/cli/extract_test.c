@@ -103,6 +103,12 @@ Test(extract, nothing_to_extract_or_nowhere_to_put_it) {
   shell_expect(shell_run(1, "hlopb extract " ZOO " -o profile/d").err, "Not a directory");
 }
 
+Test(extract, a_hyphen_is_not_taken_for_a_folder) {
+  shell_expect(shell_run(2, "hlopb extract " ZOO " -o -").err, "not stdout");
+  cr_assert_str_empty(shell_run(0, "ls -A").out);
+  cr_assert_str_eq(shell_run(0, "hlopb extract " ZOO " -o ./-").out, "./-/jit_zoo.pb\n");
+}
+
 Test(extract, nothing_is_replaced_unless_asked) {
   shell_run(0, "mkdir d; echo old >d/jit_zoo.pb; chmod 640 d/jit_zoo.pb");
   shell_expect(shell_run(1, "hlopb extract " ZOO " -o d").err, "--force");

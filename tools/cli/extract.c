@@ -134,6 +134,9 @@ static bool extract_one(void *context, const cli_module *found) {
 static int run(const cli_args *args) {
   extraction job = {.folder = cli_value(args, "output"), .replaces = cli_flag(args, "force")};
   if (!job.folder || !*job.folder) return cli_usage_error(args, "extract needs a folder: -o DIR");
+  if (strcmp(job.folder, "-") == 0) {
+    return cli_usage_error(args, "extract writes files, not stdout; give -o a folder");
+  }
   cli_input input;
   if (!cli_load(&input, args, args->operands[0])) return CLI_FAILED;
   bool ok = cli_each_module(&input, extract_one, &job);
