@@ -70,6 +70,17 @@ static const char *match(hlopb_str input, const signature *table, size_t table_b
   return NULL;
 }
 
+// The input may end inside the signature.
+static const char *match_compression(hlopb_str input) {
+  for (size_t i = 0; input.size && i < sizeof compressions / sizeof *compressions; i++) {
+    const hlopb_str magic = compressions[i].magic;
+    if (memcmp(input.data, magic.data, input.size < magic.size ? input.size : magic.size) == 0) {
+      return compressions[i].message;
+    }
+  }
+  return NULL;
+}
+
 // HLO text and MLIR may open with comments of a kind that text format does not have.
 static hlopb_str skip_slash_comments(hlopb_str text) {
   while (text.size >= 2 && memcmp(text.data, "//", 2) == 0) {
@@ -81,7 +92,7 @@ static hlopb_str skip_slash_comments(hlopb_str text) {
 }
 
 bool hlopb_name_foreign_format(hlopb_str input, hlopb_error *error) {
-  const char *compression = match(input, compressions, sizeof compressions);
+  const char *compression = match_compression(input);
   if (compression) {
     hlopb_error_set(error, HLOPB_ERROR_COMPRESSED,
                     "this is compressed with %s, and must be whole and decompressed", compression);

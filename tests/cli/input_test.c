@@ -161,6 +161,16 @@ Test(input, a_cut_off_archive) {
   }
 }
 
+Test(input, an_archive_cut_off_in_its_header) {
+  for (size_t f = 0; f < 3; f++) {
+    shell_write_compressed("whole", filters[f], zoo());
+    for (int size = 1; size <= 16; size++) {
+      shell_run(0, "head -c %d whole >start", size);
+      expect_failure("start", "the compressed data is cut off");
+    }
+  }
+}
+
 Test(input, what_is_not_read_is_named) {
   shell_run(0, ": >empty; mkdir folder; echo 'HloModule m' >text");
   expect_failure("empty", "empty");

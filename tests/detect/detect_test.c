@@ -331,6 +331,9 @@ Test(detect, other_formats_are_named) {
   expect_refusal(hlopb_str_from("\x1f\x8b\x08"), HLOPB_ERROR_COMPRESSED, "gzip");
   expect_refusal(hlopb_str_from("\xfd\x37zXZ"), HLOPB_ERROR_COMPRESSED, "xz");
   expect_refusal(hlopb_str_from("\x28\xb5\x2f\xfd"), HLOPB_ERROR_COMPRESSED, "zstd");
+  expect_refusal(hlopb_str_from("\x1f"), HLOPB_ERROR_COMPRESSED, "gzip");
+  expect_refusal(hlopb_str_from("\xfd\x37z"), HLOPB_ERROR_COMPRESSED, "xz");
+  expect_refusal(hlopb_str_from("\x28\xb5"), HLOPB_ERROR_COMPRESSED, "zstd");
 }
 
 Test(detect, with_the_type_given_only_the_form_is_judged) {

@@ -17,6 +17,10 @@ hlopb_arena *cli_arena_new(void) {
 }
 
 bool cli_input_error(const char *name, const hlopb_error *error) {
+  // The reader has undone all the compression that had a whole header.
+  if (error->code == HLOPB_ERROR_COMPRESSED) {
+    return cli_fail(name, "the compressed data is cut off or corrupt (in its header)");
+  }
   const bool needs_type = error->code == HLOPB_ERROR_NOT_SURE;
   return cli_fail(name, "%s%s", error->message, needs_type ? "; pass --type if you know it" : "");
 }
