@@ -13,8 +13,8 @@
 // later edits to it do not show, and no message can contain itself. Its memory is shared, not
 // copied: its arena and its input must outlive the draft, or else pass a hlopb_deep_clone.
 //
-// An edit that fails returns false or NULL, and leaves the draft as it was. A NULL draft or message
-// value makes an edit fail, so calls can be chained, and only the last result checked.
+// An edit that fails returns false or NULL, and leaves the draft as it was. A NULL arena, draft or
+// message value makes an edit fail, so calls can be chained, and only the last result checked.
 #ifndef HLOPB_EDIT_H
 #define HLOPB_EDIT_H
 
@@ -28,7 +28,8 @@ extern "C" {
 
 // Why the latest edit in `arena` to fail did so: out of memory, the arena's limit, a string that is
 // not UTF-8, drafts nested past HLOPB_MAX_DEPTH, or a bad argument such as an index out of range.
-// An edit that fails only because it was handed NULL keeps the earlier cause.
+// An edit that fails only because it was handed NULL keeps the earlier cause. For a NULL arena,
+// this is HLOPB_ERROR_BAD_ARGUMENT.
 hlopb_status hlopb_edit_failure(const hlopb_arena *arena);
 
 // ---- Making a draft

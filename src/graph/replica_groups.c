@@ -240,6 +240,7 @@ static bool read_groups(const reader *r, const hlopb_HloInstructionProto *instru
 const hlopb_replica_groups *hlopb_instruction_replica_groups(
     const hlopb_HloInstructionProto *instruction, hlopb_arena *arena, hlopb_error *error) {
   hlopb_error_clear(error);
+  if (!hlopb_is_given(arena, "arena", error)) return NULL;
   reader r = {.arena = arena, .error = error};
   r.groups = allocate(&r, sizeof *r.groups);
   if (!r.groups) return NULL;

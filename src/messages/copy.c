@@ -198,6 +198,7 @@ const void *hlopb_clone_frozen(const hlopb_descriptor *type, const void *message
 
 void *hlopb_deep_clone(const hlopb_descriptor *type, const void *message, hlopb_arena *arena,
                        hlopb_error *error) {
+  if (!hlopb_is_given(arena, "arena", error)) return NULL;
   const void *frozen = hlopb_clone_frozen(type, message, arena, error);
   void *draft = frozen ? hlopb_draft_from(arena, type, frozen) : NULL;
   if (frozen && !draft)

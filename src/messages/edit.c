@@ -4,14 +4,16 @@
 #include "messages/editor.h"
 #include "wire/kernels.h"
 
-hlopb_status hlopb_edit_failure(const hlopb_arena *arena) { return arena->failure; }
+hlopb_status hlopb_edit_failure(const hlopb_arena *arena) {
+  return arena ? arena->failure : HLOPB_ERROR_BAD_ARGUMENT;
+}
 
 void *hlopb_new(const hlopb_descriptor *type, hlopb_arena *arena) {
-  return hlopb_draft_from(arena, type, hlopb_empty_message);
+  return arena ? hlopb_draft_from(arena, type, hlopb_empty_message) : NULL;
 }
 
 void *hlopb_shallow_copy(const hlopb_descriptor *type, const void *message, hlopb_arena *arena) {
-  const void *frozen = hlopb_freeze(type, message, arena);
+  const void *frozen = arena ? hlopb_freeze(type, message, arena) : NULL;
   return frozen ? hlopb_draft_from(arena, type, frozen) : NULL;
 }
 

@@ -58,6 +58,7 @@ bool hlopb_encoded_size(const hlopb_descriptor *type, const void *message, size_
 bool hlopb_encode(const hlopb_descriptor *type, const void *message, hlopb_arena *arena,
                   hlopb_str *bytes, const hlopb_encode_options *options, hlopb_error *error) {
   *bytes = (hlopb_str){"", 0};
+  if (!hlopb_is_given(arena, "arena", error)) return false;
   hlopb_sizer sizer;
   const extent measured = measure(&sizer, type, message, arena, options);
   if (!finish_sizing(&sizer, type, error)) return false;

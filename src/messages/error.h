@@ -21,6 +21,14 @@ const char *hlopb_status_cause(hlopb_status code);
 HLOPB_PRINTF(3, 4)
 void hlopb_error_set(hlopb_error *error, hlopb_status code, const char *format, ...);
 
+// For an argument that is NULL when the call that was to make it has failed, such as an arena.
+static inline bool hlopb_is_given(const void *argument, const char *name, hlopb_error *error) {
+  if (argument) return true;
+  hlopb_error_clear(error);
+  hlopb_error_set(error, HLOPB_ERROR_BAD_ARGUMENT, "the %s is NULL", name);
+  return false;
+}
+
 // Sets the code and the offset, and makes the message from them and the path.
 void hlopb_error_set_at(hlopb_error *error, hlopb_status code, uint64_t offset);
 

@@ -187,15 +187,10 @@ static hlopb_print_job job_for(const hlopb_json_options *options) {
 
 bool hlopb_json_print(const hlopb_descriptor *type, const void *message, hlopb_arena *arena,
                       hlopb_str *json, const hlopb_json_options *options, hlopb_error *error) {
-  hlopb_print_job job = job_for(options);
-  job.arena = arena;
-  job.output = json;
-  return hlopb_print(job, type, message, error);
+  return hlopb_print_to_arena(job_for(options), type, message, arena, json, error);
 }
 
 bool hlopb_json_write(const hlopb_descriptor *type, const void *message, hlopb_sink sink,
                       const hlopb_json_options *options, hlopb_error *error) {
-  hlopb_print_job job = job_for(options);
-  job.sink = sink;
-  return hlopb_print(job, type, message, error);
+  return hlopb_print_to_sink(job_for(options), type, message, sink, error);
 }

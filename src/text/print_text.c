@@ -216,15 +216,10 @@ static hlopb_print_job job_for(const hlopb_text_print_options *options) {
 bool hlopb_text_print(const hlopb_descriptor *type, const void *message, hlopb_arena *arena,
                       hlopb_str *text, const hlopb_text_print_options *options,
                       hlopb_error *error) {
-  hlopb_print_job job = job_for(options);
-  job.arena = arena;
-  job.output = text;
-  return hlopb_print(job, type, message, error);
+  return hlopb_print_to_arena(job_for(options), type, message, arena, text, error);
 }
 
 bool hlopb_text_write(const hlopb_descriptor *type, const void *message, hlopb_sink sink,
                       const hlopb_text_print_options *options, hlopb_error *error) {
-  hlopb_print_job job = job_for(options);
-  job.sink = sink;
-  return hlopb_print(job, type, message, error);
+  return hlopb_print_to_sink(job_for(options), type, message, sink, error);
 }

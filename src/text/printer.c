@@ -9,6 +9,7 @@
 
 static bool check_call(hlopb_print_job *job, const hlopb_descriptor *type, const void *message,
                        hlopb_error *error) {
+  if (job->output && !hlopb_is_given(job->arena, "arena", error)) return false;
   if (!type || !(job->arena ? job->output != NULL : job->sink.write != NULL)) {
     hlopb_error_set(error, HLOPB_ERROR_BAD_ARGUMENT, "the type or the destination is NULL");
     return false;
@@ -19,8 +20,8 @@ static bool check_call(hlopb_print_job *job, const hlopb_descriptor *type, const
          hlopb_encoded_size(type, message, &size, NULL, error);
 }
 
-bool hlopb_print(hlopb_print_job job, const hlopb_descriptor *type, const void *message,
-                 hlopb_error *error) {
+static bool run(hlopb_print_job job, const hlopb_descriptor *type, const void *message,
+                hlopb_error *error) {
   hlopb_error_clear(error);
   if (job.output) *job.output = (hlopb_str){"", 0};
   if (job.unknown_bytes) *job.unknown_bytes = 0;
@@ -48,6 +49,19 @@ bool hlopb_print(hlopb_print_job job, const hlopb_descriptor *type, const void *
   if (!printer.refused) return hlopb_writer_finish(writer, job.output, error);
   hlopb_writer_close(writer, NULL);
   return false;
+}
+
+bool hlopb_print_to_arena(hlopb_print_job job, const hlopb_descriptor *type, const void *message,
+                          hlopb_arena *arena, hlopb_str *output, hlopb_error *error) {
+  job.arena = arena;
+  job.output = output;
+  return run(job, type, message, error);
+}
+
+bool hlopb_print_to_sink(hlopb_print_job job, const hlopb_descriptor *type, const void *message,
+                         hlopb_sink sink, hlopb_error *error) {
+  job.sink = sink;
+  return run(job, type, message, error);
 }
 
 static void trace(const hlopb_place *place, hlopb_error *error) {

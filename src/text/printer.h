@@ -46,8 +46,11 @@ struct hlopb_printer {
   hlopb_writer writer;
 };
 
-bool hlopb_print(hlopb_print_job job, const hlopb_descriptor *type, const void *message,
-                 hlopb_error *error);
+// These give the job its destination, and run it.
+bool hlopb_print_to_arena(hlopb_print_job job, const hlopb_descriptor *type, const void *message,
+                          hlopb_arena *arena, hlopb_str *output, hlopb_error *error);
+bool hlopb_print_to_sink(hlopb_print_job job, const hlopb_descriptor *type, const void *message,
+                         hlopb_sink sink, hlopb_error *error);
 
 HLOPB_COLD HLOPB_PRINTF(4, 5) void hlopb_printer_fail(hlopb_printer *printer, hlopb_status code,
                                                       const hlopb_place *place, const char *format,

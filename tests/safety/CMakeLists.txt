@@ -1,7 +1,7 @@
 # What must hold of every operation at once: see docs/security.md.
 
 find_package(Threads REQUIRED)
-set(sources operations.c allocation_test.c growth_test.c ratio_test.c stack_test.c)
+set(sources operations.c allocation_test.c growth_test.c null_test.c ratio_test.c stack_test.c)
 set(libraries Threads::Threads)
 if(TARGET hlopb-test-shell)
   list(APPEND sources command_test.c)

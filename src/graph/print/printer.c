@@ -93,6 +93,8 @@ static bool fail_for_memory(const hlopb_arena *arena, hlopb_error *error) {
 static bool prepare(hlopb_hlo_printer *p, const hlopb_graph *graph, hlopb_arena *arena,
                     const hlopb_hlo_text_options *options, hlopb_error *error) {
   hlopb_error_clear(error);
+  if (!hlopb_is_given(arena, "arena", error) || !hlopb_is_given(graph, "graph", error))
+    return false;
   if (!p || !hlopb_plan_module(&p->plan, graph, arena)) return fail_for_memory(arena, error);
   p->options = options ? *options : (hlopb_hlo_text_options){0};
   if (!p->options.max_size) p->options.max_size = HLOPB_DEFAULT_MAX_HLO_TEXT;
@@ -104,7 +106,7 @@ static bool prepare(hlopb_hlo_printer *p, const hlopb_graph *graph, hlopb_arena 
 hlopb_hlo_printer *hlopb_hlo_printer_new(const hlopb_graph *graph, hlopb_arena *arena,
                                          const hlopb_hlo_text_options *options,
                                          hlopb_error *error) {
-  hlopb_hlo_printer *p = hlopb_alloc(arena, sizeof *p);
+  hlopb_hlo_printer *p = arena ? hlopb_alloc(arena, sizeof *p) : NULL;
   return prepare(p, graph, arena, options, error) ? p : NULL;
 }
 
@@ -126,6 +128,7 @@ static bool finish(hlopb_hlo_printer *p, hlopb_error *error) {
 }
 
 bool hlopb_hlo_write_module(hlopb_hlo_printer *printer, hlopb_sink sink, hlopb_error *error) {
+  if (!hlopb_is_given(printer, "printer", error)) return false;
   begin(printer, sink);
   hlopb_put_module(printer);
   return finish(printer, error);
@@ -170,6 +173,7 @@ bool hlopb_hlo_text_print(const hlopb_graph *graph, hlopb_arena *arena, hlopb_st
 
 static bool begin_part(hlopb_hlo_printer *p, const hlopb_computation *computation, hlopb_sink sink,
                        hlopb_error *error) {
+  if (!hlopb_is_given(p, "printer", error)) return false;
   if (!computation || hlopb_computation_graph(computation) != p->plan.graph) {
     hlopb_error_clear(error);
     hlopb_error_set(error, HLOPB_ERROR_BAD_ARGUMENT, "that is no part of the printer's graph");
