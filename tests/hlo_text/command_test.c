@@ -2,6 +2,7 @@
 #include "cli/shell.h"
 
 #define CASES "'" HERE "/cases'"
+#define LOADER CASES "/loader.pb"
 
 TestSuite(command, .init = shell_begin, .fini = shell_end);
 
@@ -28,6 +29,31 @@ Test(command, picks_a_computation) {
   const shell_result result = shell_run(1, "hlopb text " CASES "/calls.pb -c other");
   shell_expect(result.err, "no computation is named 'other'");
   cr_expect_str_empty(result.out);
+}
+
+// On the left, XLA's names in loader.txt; on the right, those in loader.pbtxt.
+Test(command, names_copied_from_the_text_are_found) {
+  static const char *const names[][2] = {{"caf___au_lait", "café au:lait"},
+                                         {"%caf___au_lait", "café au:lait"},
+                                         {"%a_reserved", "__reserved"},
+                                         {"token_", "token"},
+                                         {"%__xla_kept", "__xla_kept"}};
+  for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+    const char *printed = names[i][0];
+    const char *in_file = names[i][1];
+    shell_run(0, "test \"$(hlopb find " LOADER " -x '%s' | cut -f1)\" = '%s'", printed, in_file);
+    shell_run(0,
+              "hlopb dot " LOADER " --around '%s' -o a && hlopb dot " LOADER
+              " --around '%s' | cmp - a",
+              printed, in_file);
+  }
+  cr_expect_str_eq(shell_run(0, "hlopb find " LOADER " -c --in name au_lait").out, "1\n");
+  cr_expect_str_eq(shell_run(0, "hlopb find " LOADER " -c --in opcode au_lait").out, "0\n");
+
+  shell_run(0, "sed -n '/^%%f32_ /,/^}/p' " CASES "/loader.txt >expected && test -s expected");
+  shell_run(0, "for name in f32 f32_ %%f32_; do hlopb text " LOADER
+               " -c $name | cmp - expected || exit; done");
+  shell_run(0, "hlopb dot " LOADER " -c %%f32_ -o a && hlopb dot " LOADER " -c f32 | cmp - a");
 }
 
 Test(command, prints_a_broken_module_with_a_warning) {

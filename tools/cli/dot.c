@@ -1,21 +1,17 @@
 // hlopb dot: a computation, or the neighbourhood of one instruction, for Graphviz.
 #include "cli.h"
 #include "dot_view.h"
+#include "names.h"
 
 enum { DEFAULT_DEPTH = 2, DEFAULT_MAX_NODES = 200 };
-
-// A name may be copied from HLO text, with its '%'.
-static hlopb_str plain_name(const char *name) { return hlopb_str_from(name + (name[0] == '%')); }
 
 static bool find_subject(const cli_args *args, const cli_input *input, const hlopb_graph *graph,
                          dot_request *request) {
   const char *around = cli_value(args, "around");
   const char *computation = cli_value(args, "computation");
   if (around) {
-    request->centre = hlopb_graph_find_node(graph, plain_name(around));
-    if (!request->centre) {
-      return cli_fail(input->name, "no instruction is named '%s'; 'hlopb find' lists them", around);
-    }
+    request->centre = cli_find_node(input, graph, around);
+    if (!request->centre) return false;
     request->computation = hlopb_node_computation(request->centre);
     return true;
   }

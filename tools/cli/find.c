@@ -3,6 +3,7 @@
 #include <regex.h>
 
 #include "cli.h"
+#include "names.h"
 
 static const struct {
   const char *name;
@@ -10,7 +11,7 @@ static const struct {
 } fields[] = {
     {"name", hlopb_node_name}, {"opcode", hlopb_node_opcode_name}, {"op_name", hlopb_node_op_name}};
 
-enum { FIELD_COUNT = sizeof fields / sizeof fields[0] };
+enum { NAME_FIELD = 0, FIELD_COUNT = sizeof fields / sizeof fields[0] };
 
 typedef struct search {
   hlopb_str pattern;
@@ -30,11 +31,13 @@ static bool text_matches(const search *wanted, hlopb_str text) {
   return memmem(text.data, text.size, wanted->pattern.data, wanted->pattern.size) != NULL;
 }
 
-static bool node_matches(const search *wanted, const hlopb_node *node) {
+static bool node_matches(const search *wanted, const hlopb_node *node, hlopb_str printed_name) {
   for (size_t i = wanted->first_field; i < wanted->end_field; i++) {
     if (text_matches(wanted, fields[i].read(node))) return true;
   }
-  return false;
+  return wanted->first_field == NAME_FIELD &&
+         !hlopb_str_equal(printed_name, hlopb_node_name(node)) &&
+         text_matches(wanted, printed_name);
 }
 
 static void put_column(hlopb_str text, char end) {
@@ -77,7 +80,9 @@ static bool list_matches(const cli_args *args, const cli_input *input, const sea
   size_t count = 0;
   for (size_t i = 0; i < hlopb_graph_nodes_size(graph) && !ferror(stdout); i++) {
     const hlopb_node *node = hlopb_graph_nodes(graph, i);
-    if (!node_matches(wanted, node)) continue;
+    hlopb_str printed_name;
+    if (!cli_printed_name(input, hlopb_node_name(node), &printed_name)) return false;
+    if (!node_matches(wanted, node, printed_name)) continue;
     count++;
     if (!only_count) print_node(input->module, node);
   }

@@ -139,16 +139,6 @@ bool cli_load_module(cli_input *input, const cli_args *args, const char *path) {
   return false;
 }
 
-const hlopb_computation *cli_find_computation(const cli_input *input, const hlopb_graph *graph,
-                                              const char *name) {
-  const hlopb_computation *found =
-      hlopb_graph_find_computation(graph, hlopb_str_from(name + (name[0] == '%')));
-  if (found) return found;
-  if (strcmp(name, "ENTRY") == 0 && hlopb_graph_entry(graph)) return hlopb_graph_entry(graph);
-  cli_fail(input->name, "no computation is named '%s'", name);
-  return NULL;
-}
-
 void cli_input_close(cli_input *input) {
   hlopb_arena_free(input->arena);
   if (input->is_mapped) {

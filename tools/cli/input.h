@@ -31,10 +31,6 @@ bool cli_load_module(cli_input *input, const cli_args *args, const char *path);
 
 void cli_input_close(cli_input *input);
 
-// The computation that a user means by `name`, which may have its '%' or be ENTRY; NULL if none.
-const hlopb_computation *cli_find_computation(const cli_input *input, const hlopb_graph *graph,
-                                              const char *name);
-
 enum { CLI_START_SIZE = 1 << 20 };
 
 // The two halves of cli_load, for a command that may stream instead of calling the second. The

@@ -1,5 +1,6 @@
 // hlopb text: a module as HLO text.
 #include "cli.h"
+#include "names.h"
 
 // A failed write is not a failure here: it stays with the stream, and committing reports it.
 static bool print(const cli_input *input, const char *name, const hlopb_hlo_text_options *options,

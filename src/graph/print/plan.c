@@ -38,7 +38,7 @@ static bool is_keyword(hlopb_str name) {
   return false;
 }
 
-static bool clean_name(hlopb_str name, hlopb_arena *arena, hlopb_str *result) {
+bool hlopb_clean_name(hlopb_str name, hlopb_arena *arena, hlopb_str *result) {
   *result = name;
   if (name.size == 0) return true;
   const uint8_t *bytes = (const uint8_t *)name.data;
@@ -61,7 +61,7 @@ static bool clean_name(hlopb_str name, hlopb_arena *arena, hlopb_str *result) {
 static bool plan_names(hlopb_plan *plan, hlopb_arena *arena) {
   const hlopb_graph *graph = plan->graph;
   for (size_t i = 0; i < hlopb_graph_nodes_size(graph); i++) {
-    if (!clean_name(hlopb_node_name(hlopb_graph_nodes(graph, i)), arena, &plan->names[i])) {
+    if (!hlopb_clean_name(hlopb_node_name(hlopb_graph_nodes(graph, i)), arena, &plan->names[i])) {
       return false;
     }
   }
@@ -70,10 +70,11 @@ static bool plan_names(hlopb_plan *plan, hlopb_arena *arena) {
         hlopb_computation_message(hlopb_graph_computations(graph, i));
     hlopb_computation_plan *planned = &plan->computations[i];
     planned->thread = hlopb_HloComputationProto_execution_thread(message);
-    if (!clean_name(hlopb_HloComputationProto_name(message), arena, &planned->name)) return false;
+    if (!hlopb_clean_name(hlopb_HloComputationProto_name(message), arena, &planned->name))
+      return false;
   }
-  return clean_name(hlopb_HloModuleProto_name(hlopb_graph_message(graph)), arena,
-                    &plan->module_name);
+  return hlopb_clean_name(hlopb_HloModuleProto_name(hlopb_graph_message(graph)), arena,
+                          &plan->module_name);
 }
 
 // ---- Async instructions

@@ -55,9 +55,10 @@ typedef struct hlopb_plan {
 } hlopb_plan;
 
 // After false from any of these, `arena->failure` is the status to report.
+bool hlopb_clean_name(hlopb_str name, hlopb_arena *arena, hlopb_str *result);
 bool hlopb_plan_module(hlopb_plan *plan, const hlopb_graph *graph, hlopb_arena *arena);
 
-// Its steps, in backend_config.c, order.c and stack_frames.c.
+// The latter's steps, in backend_config.c, order.c and stack_frames.c.
 bool hlopb_plan_payloads(hlopb_plan *plan, hlopb_arena *arena);
 bool hlopb_plan_order(hlopb_plan *plan, hlopb_arena *arena);
 bool hlopb_plan_frames(hlopb_plan *plan, hlopb_arena *arena);
