@@ -18,8 +18,12 @@
 // In the body of a short loop, keeps it a plain loop: not a call to memcpy, nor pages of vector
 // code.
 #define HLOPB_KEEP_LOOP() __asm__("")
+// After an `if`, keeps it a branch, where the compiler would compute a flag and test that later.
+#define HLOPB_KEEP_BRANCH() __asm__("")
 // Hides how a value was computed, where the compiler would otherwise compute it again for each use.
 #define HLOPB_OPAQUE(variable) __asm__("" : "+r"(variable))
+// Keeps an object that is seldom used out of registers, which the compiler would have to shuffle.
+#define HLOPB_KEEP_IN_MEMORY(address) __asm__("" : : "r"(address))
 #define HLOPB_PRINTF(string, first) __attribute__((format(printf, string, first)))
 
 #if defined(__SANITIZE_ADDRESS__)

@@ -24,10 +24,11 @@ void hlopb_decoder_init(hlopb_decoder *d, hlopb_arena *arena, size_t expected_si
   d->kernels = NULL;
   d->table_fields = d->harder_elements = 0;
   d->status = HLOPB_OK;
-  // Only entries in use are cleared, so a small input does not pay for a large cache.
-  size_t entries = 1;
-  while (entries < HLOPB_SHARE_ENTRIES && entries * 128 < expected_size) entries *= 2;
-  d->share_mask = (entries - 1) * sizeof d->shared[0];
+  // Only slots in use are cleared, so a small input does not pay for a large cache.
+  size_t slots = 8;
+  while (slots < HLOPB_SHARE_SLOTS && slots * 16 < expected_size) slots *= 2;
+  d->share_mask = slots - 1;
+  d->share_multiplier = UINT64_C(0x9e3779b97f4a7c15);
   hlopb_decoder_forget_shared(d);
 }
 

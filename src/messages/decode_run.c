@@ -23,7 +23,7 @@ const uint8_t *hlopb_decode_harder_elements(hlopb_decoder *d, const hlopb_descri
     p = body.end;
     d->harder_elements += type->quick != NULL;
     if (quick && wait-- == 0) {
-      p = type->quick(d, p, end, tag);
+      p = type->quick(d, p, end, tag, depth);
       setbacks = p != body.end ? 0 : setbacks + (setbacks < 2 * MAX_WAIT);
       wait = setbacks / 2;
     }

@@ -15,23 +15,22 @@
 #include "wire/kernels.h"
 
 enum {
-  HLOPB_SHARE_ENTRIES = 512,
-  HLOPB_SHARE_KEY_WORDS = HLOPB_MAX_PREFIX_MASK / 8,
+  HLOPB_SHARE_SLOTS = 4096,
+  HLOPB_SHARE_POOL_WORDS = 3072,
   HLOPB_INITIAL_SCRATCH_WORDS = 512,
 };
-
-// One cache line of share.h's cache.
-typedef struct hlopb_share_entry {
-  _Alignas(64) uint64_t type_and_size;  // 0 in an empty entry.
-  hlopb_word message;
-  uint64_t key[HLOPB_SHARE_KEY_WORDS];  // The wire bytes, then zeros.
-} hlopb_share_entry;
 
 // About 37 KiB, nearly all untouched by a small input.
 typedef struct hlopb_decoder {
   hlopb_arena *arena;
   hlopb_stack scratch;  // Elements of the repeated fields being read, until their count is known.
-  size_t share_mask;    // Of an entry's offset in bytes.
+  // The cache of shared messages (share.h). The multiplier is a constant, too long for an operand.
+  uint64_t share_multiplier;
+  size_t share_mask;  // Of a slot's index.
+  size_t share_used;  // Words of the pool.
+  // For the quick loop that is running (quick_loop.h), which has no registers to spare for them.
+  uintptr_t quick_last_room;  // The last cursor that leaves room.
+  uint32_t quick_depth;       // The least that a cached message in it has.
   // Whether a string is simply an inline span of where the decoder sees it.
   bool direct_views;
   bool copy_strings;
@@ -55,7 +54,8 @@ typedef struct hlopb_decoder {
 
   hlopb_patch patch;
   uint64_t initial_scratch[HLOPB_INITIAL_SCRATCH_WORDS];
-  hlopb_share_entry shared[HLOPB_SHARE_ENTRIES];
+  uint16_t share_slots[HLOPB_SHARE_SLOTS];
+  uint64_t share_pool[HLOPB_SHARE_POOL_WORDS];
 } hlopb_decoder;
 
 // ---- Setting up (decode.c)
@@ -112,7 +112,7 @@ const uint8_t *hlopb_decode_field(hlopb_decoder *d, const hlopb_descriptor *type
 
 static inline bool hlopb_may_be_quick(const hlopb_decoder *d, const hlopb_descriptor *type,
                                       uint32_t depth) {
-  // A quick loop checks no depth: it nests less than this, cached messages included.
+  // A quick loop checks no depth: it nests less than this, with the messages that it finds inline.
   return type->quick && depth >= HLOPB_MAX_QUICK_NESTING + HLOPB_MAX_PREFIX_MASK / 2 &&
          (d->direct_views || d->copy_strings);
 }
@@ -127,7 +127,7 @@ const uint8_t *hlopb_decode_harder_elements(hlopb_decoder *d, const hlopb_descri
 static inline const uint8_t *hlopb_decode_elements(hlopb_decoder *d, const hlopb_descriptor *type,
                                                    uint8_t tag, const uint8_t *p,
                                                    const uint8_t *end, uint32_t depth) {
-  if (hlopb_may_be_quick(d, type, depth)) p = type->quick(d, p, end, tag);
+  if (hlopb_may_be_quick(d, type, depth)) p = type->quick(d, p, end, tag, depth);
   return *p == tag ? hlopb_decode_harder_elements(d, type, tag, p, end, depth) : p;
 }
 

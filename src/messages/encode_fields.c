@@ -127,7 +127,7 @@ HLOPB_INLINE uint8_t *prepend_slots(hlopb_encoder *encoder, uint8_t *p,
                                     const hlopb_descriptor *type, const hlopb_word *words,
                                     size_t *slot, size_t lowest) {
   const hlopb_field *fields = type->fields;
-  const uint16_t *slot_fields = type->slot_fields;
+  const uint16_t *slot_fields = hlopb_slot_fields(type);
   for (; *slot && slot_fields[*slot - 1] >= lowest; --*slot) {
     if (words[*slot])
       p = prepend_field(encoder, p, &fields[slot_fields[*slot - 1]], words[*slot], false);

@@ -134,7 +134,7 @@ size_t hlopb_measure_message(hlopb_sizer *sizer, const hlopb_descriptor *type,
   const hlopb_word *words = message;
   for (size_t slot = hlopb_has_plain_slots(type) ? type->hot_slots : 0; slot; slot--) {
     if (!words[slot]) continue;
-    size += field_size(sizer, &type->fields[type->slot_fields[slot - 1]], words[slot], false);
+    size += field_size(sizer, &type->fields[hlopb_slot_fields(type)[slot - 1]], words[slot], false);
   }
   hlopb_walk_leave(walk);
   if (HLOPB_UNLIKELY(size > sizer->limit)) {

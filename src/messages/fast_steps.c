@@ -7,7 +7,7 @@ enum {
   // Longer packed runs are worth counting first, and a call to the kernels.
   MAX_SHORT_RUN = 96,
   // Fewer words are copied sooner than memcpy is called.
-  FEW_WORDS = 4,
+  FEW_WORDS = 32,
 };
 
 hlopb_word hlopb_fast_unusual_text(hlopb_decoder *d, const uint8_t *p, size_t size, bool validate) {
@@ -55,10 +55,15 @@ hlopb_word hlopb_fast_short_bools(hlopb_arena *arena, const uint8_t *p, size_t s
 hlopb_word hlopb_fast_pop_run(hlopb_decoder *d, size_t first, const uint8_t *next) {
   const size_t count = d->scratch.size - first;
   const hlopb_word *run = d->scratch.words + first;
-  if (count <= FEW_WORDS && first + FEW_WORDS <= d->scratch.capacity &&
-      hlopb_arena_has_low_room(d->arena, FEW_WORDS * sizeof *run)) {
-    hlopb_word *elements = hlopb_arena_bump(d->arena, FEW_WORDS * sizeof *run);
-    memcpy(elements, run, FEW_WORDS * sizeof *run);
+  const size_t rounded = hlopb_round_up(count, 4);
+  if (count <= FEW_WORDS && first + rounded <= d->scratch.capacity &&
+      hlopb_arena_has_low_room(d->arena, rounded * sizeof *run)) {
+    hlopb_word *elements = hlopb_arena_bump(d->arena, rounded * sizeof *run);
+    size_t done = 0;
+    do {
+      memcpy(elements + done, run + done, 4 * sizeof *run);
+      HLOPB_KEEP_LOOP();
+    } while ((done += 4) < count);
     hlopb_arena_trim_to(d->arena, elements + count);
     d->scratch.size = first;
     return hlopb_span_inline((uintptr_t)elements, count);

@@ -156,7 +156,8 @@ hlopb_word hlopb_fast_unusual_text(hlopb_decoder *d, const uint8_t *p, size_t si
 // The span of `body`, or 0.
 HLOPB_INLINE hlopb_word hlopb_fast_body_text(hlopb_fast *f, hlopb_step step) {
   const size_t size = f->body.size;
-  const bool valid = step.kind == HLOPB_KIND_BYTES || hlopb_peek_is_ascii(f->body.p, size, 32);
+  const bool valid =
+      step.kind == HLOPB_KIND_BYTES || hlopb_peek_is_ascii(f->body.p, size, /*often_long=*/false);
   if (HLOPB_UNLIKELY(!valid || !f->d->direct_views)) {
     return hlopb_fast_unusual_text(f->d, f->body.p, size, !valid);
   }

@@ -37,6 +37,11 @@ static inline const char *hlopb_name_of(const hlopb_field *field) {
   return (const char *)field + field->name_offset;
 }
 
+// The index of each slot's field: the hot slots, then those from HLOPB_SLOT_FIRST_RARE_FIELD on.
+static inline const uint16_t *hlopb_slot_fields(const hlopb_descriptor *type) {
+  return (const uint16_t *)((uintptr_t)type->fields + type->field_count * sizeof *type->fields);
+}
+
 static inline bool hlopb_kind_is_text(uint32_t kind) {
   return kind == HLOPB_KIND_STRING || kind == HLOPB_KIND_BYTES;
 }
@@ -77,11 +82,17 @@ static inline const hlopb_field *hlopb_find_field(const hlopb_descriptor *type, 
   const hlopb_field *first = type->fields;
   size_t count = type->field_count;
   // Numbers start at 1 and ascend, so field n is at index n - 1 or before it.
-  if (number - 1 < count) {
-    if (first[number - 1].number == number) return &first[number - 1];
-    count = number - 1;
+  if (number < count) count = number;
+  if (count == 0) return NULL;
+  const hlopb_field *last = &first[count - 1];
+  if (last->number <= number) return last->number == number ? last : NULL;
+  // It is also no further back than if the numbers from it on had no gap, and most often there.
+  const size_t most_back = last->number - number;
+  if (most_back < count) {
+    first = last - most_back;
+    if (first->number == number) return first;
+    count = most_back;
   }
-  if (count == 0 || first[count - 1].number < number) return NULL;
   while (count > 1) {
     const size_t half = count / 2;
     first = first[half].number <= number ? first + half : first;

@@ -34,7 +34,7 @@ static inline size_t hlopb_list_rare_fields(const hlopb_descriptor *type, const 
     for (hlopb_word mask = *(side - 1 - i); mask; mask &= mask - 1, value++) {
       const size_t rare = i * 64 + (uint32_t)__builtin_ctzll(mask);
       if (rare < reserved || !*value) continue;
-      const uint16_t index = type->slot_fields[type->hot_slots + rare - reserved];
+      const uint16_t index = hlopb_slot_fields(type)[type->hot_slots + rare - reserved];
       count = hlopb_list_slot(type, list, count, index, *value);
     }
   }
@@ -54,7 +54,7 @@ static inline size_t hlopb_list_fields(const hlopb_descriptor *type, const void 
   const hlopb_word *hot = (const hlopb_word *)message + 1;
   size_t count = 0;
   for (size_t i = 0; i < type->hot_slots; i++) {
-    if (hot[i]) count = hlopb_list_slot(type, list, count, type->slot_fields[i], hot[i]);
+    if (hot[i]) count = hlopb_list_slot(type, list, count, hlopb_slot_fields(type)[i], hot[i]);
   }
   return hlopb_list_rare_fields(type, message, list, count);
 }

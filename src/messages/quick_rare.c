@@ -24,16 +24,11 @@ static bool read_delimited(hlopb_quick *q, const hlopb_field *field, const uint8
     return field->kind == HLOPB_KIND_INT64 && hlopb_quick_unpack(q, false, word);
   }
   if (field->kind == HLOPB_KIND_MESSAGE) return hlopb_quick_cached(q, field->type, false, word);
-  return (field->kind == HLOPB_KIND_BYTES || hlopb_peek_is_ascii(q->body.p, q->body.size, 32)) &&
-         hlopb_quick_keep_text(q, word);
+  return hlopb_quick_keep_text(q, field->kind, word);
 }
 
-static void append(hlopb_quick *q, uint32_t rare, hlopb_word word) {
-  q->masks[rare / 64] |= UINT64_C(1) << (rare % 64);
-  *q->next_rare++ = word;
-}
-
-bool hlopb_quick_read_rare(hlopb_quick *q, const hlopb_descriptor *type, uint32_t below) {
+static bool read_fields(hlopb_quick *q, const hlopb_descriptor *type, uint32_t below) {
+  const hlopb_word *masks = q->rare->masks;
   while (q->in.p < q->in.end) {
     const uint8_t *p = q->in.p;
     uint64_t tag;
@@ -47,12 +42,23 @@ bool hlopb_quick_read_rare(hlopb_quick *q, const hlopb_descriptor *type, uint32_
       return false;
     // Values are listed in order of slot, so this one must be past all that are set.
     const uint32_t rare = field->slot - HLOPB_RARE;
-    if (q->masks[rare / 64] >> (rare % 64) || (rare < 64 && q->masks[1])) return false;
+    if (masks[rare / 64] >> (rare % 64) || (rare < 64 && masks[1])) return false;
 
     hlopb_word word;
-    if (!(delimited ? read_delimited : read_number)(q, field, p, &word)) return false;
-    append(q, rare, word);
-    if (field->flags & HLOPB_FIELD_HAS_CASE) append(q, rare + 1, field->number);
+    if (!(delimited ? read_delimited(q, field, p, &word) : read_number(q, field, p, &word)))
+      return false;
+    hlopb_quick_add_rare(q->rare, field->slot, word);
+    if (field->flags & HLOPB_FIELD_HAS_CASE)
+      hlopb_quick_add_rare(q->rare, field->slot + 1U, field->number);
   }
   return true;
+}
+
+hlopb_quick_progress hlopb_quick_read_rare(hlopb_decoder *d, const uint8_t *p, const uint8_t *end,
+                                           hlopb_word *cursor, hlopb_quick_rare *rare,
+                                           const hlopb_descriptor *type, uint32_t below) {
+  hlopb_quick_loop loop = {.d = d, .cursor = cursor};
+  hlopb_quick q = {.loop = &loop, .in = {p, end}, .rare = rare};
+  const bool read = read_fields(&q, type, below);
+  return (hlopb_quick_progress){read ? q.in.p : NULL, loop.cursor};
 }

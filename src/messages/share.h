@@ -1,26 +1,34 @@
 // Sharing one decoded submessage among all that have the same wire bytes.
 //
-// A module with 15,000 instructions has about 60 distinct shapes. A small direct-mapped cache finds
-// them again, within one decode. Each entry holds its bytes, so a hit is a full compare with no
-// loop, and the worst that colliding input can cause is a miss.
+// A module with 15,000 instructions has about 60 distinct shapes. A small cache finds them again,
+// within one decode. A hash picks a *slot*, which names an *entry* in a pool:
+//
+//   entry: [type and size] [message] [the wire bytes, in at least four words]
+//
+// A hit is a full compare, so the worst that colliding input can cause is a miss. Slots are small,
+// so there can be enough of them that two shapes seldom want the same. A full pool is emptied.
 #ifndef HLOPB_MESSAGES_SHARE_H
 #define HLOPB_MESSAGES_SHARE_H
 
 #include "messages/decoder.h"
 
-// Keys of up to this many words are looked up inline; longer ones, by a call.
-enum { HLOPB_SHORT_KEY_WORDS = 4, HLOPB_SHORT_KEY = 8 * HLOPB_SHORT_KEY_WORDS };
+enum {
+  HLOPB_ENTRY_IDENTITY,
+  HLOPB_ENTRY_MESSAGE,
+  HLOPB_ENTRY_KEY,
+};
+
+enum {
+  // Keys of up to this size are looked up inline; longer ones, by a call.
+  HLOPB_SHORT_KEY = HLOPB_MAX_PREFIX_MASK,
+  HLOPB_SHORT_KEY_WORDS = HLOPB_SHORT_KEY / 8,
+  HLOPB_LONGEST_KEY = 128,
+};
 
 // A hit skips the depth checks inside the message. Each level takes two bytes or more, so they
 // cannot fail if this holds.
 static inline bool hlopb_share_cannot_be_too_deep(size_t size, uint32_t depth) {
   return size / 2 <= depth;
-}
-
-// Tables are further apart than keys are long, so the sum tells both.
-_Static_assert(sizeof(hlopb_descriptor) >= HLOPB_MAX_PREFIX_MASK, "two keys could have one sum");
-HLOPB_INLINE uint64_t hlopb_share_type_and_size(const hlopb_descriptor *type, size_t size) {
-  return (uintptr_t)type + size;
 }
 
 // The message in [p, end), which has slack: from the cache, or decoded and cached.
@@ -29,47 +37,61 @@ hlopb_word hlopb_decode_and_share(hlopb_decoder *d, const hlopb_descriptor *type
 
 // The same without decoding: the cached or empty message, or 0.
 hlopb_word hlopb_share_peek(hlopb_decoder *d, const hlopb_descriptor *type, const uint8_t *p,
-                            size_t size);
+                            size_t size, uint32_t depth);
 
-// Decodes a message that `entry` did not hold, and puts it there.
-hlopb_word hlopb_share_miss(hlopb_decoder *d, const hlopb_descriptor *type, const uint8_t *p,
-                            const uint8_t *end, uint32_t depth, hlopb_share_entry *entry);
+// Its words stay in general registers: moving a hash out of a vector takes longer than the rest.
+typedef struct hlopb_short_key {
+  uint64_t identity;
+  uint64_t words[HLOPB_SHORT_KEY_WORDS];
+} hlopb_short_key;
 
-// Finds the entry for a key of `words` words, and returns whether it holds that key. The words stay
-// in general registers: moving a hash out of a vector takes longer than all the rest.
-HLOPB_INLINE bool hlopb_share_find(hlopb_decoder *d, const hlopb_descriptor *type, hlopb_body in,
-                                   size_t words, hlopb_share_entry **found) {
-  const size_t size = in.size;
-  const uint64_t type_and_size = hlopb_share_type_and_size(type, size);
-  uint64_t key[HLOPB_SHARE_KEY_WORDS];
-  uint64_t folded = type_and_size;
-  hlopb_peek_masked(in.p, size, key, words);
-#pragma GCC unroll 6
-  for (size_t i = 0; i < words; i++) folded += key[i] * (i == 1 ? 9 : 1);
-  const size_t offset = (folded * UINT64_C(0x9e3779b97f4a7c15)) >> 49 & d->share_mask;
-  const hlopb_share_entry *entry = *found = (hlopb_share_entry *)((uint8_t *)d->shared + offset);
-  if (HLOPB_UNLIKELY(entry->type_and_size != type_and_size)) return false;
-#pragma GCC unroll 6
-  for (size_t i = 0; i < words; i++) {
-    if (HLOPB_UNLIKELY(key[i] != entry->key[i])) return false;
+HLOPB_INLINE hlopb_short_key hlopb_short_key_of(const hlopb_descriptor *type, const uint8_t *p,
+                                                size_t size) {
+  // Tables are no closer than these keys are long, and no entry is empty, so the sum tells both.
+  _Static_assert(sizeof *type >= HLOPB_SHORT_KEY, "two keys could have one identity");
+  hlopb_short_key key = {.identity = (uintptr_t)type + size};
+  hlopb_peek_masked(p, size, key.words, HLOPB_SHORT_KEY_WORDS);
+  return key;
+}
+
+HLOPB_INLINE size_t hlopb_share_slot(const hlopb_decoder *d, uint64_t folded) {
+  return (folded * d->share_multiplier >> 52) & d->share_mask;
+}
+
+HLOPB_INLINE size_t hlopb_short_key_slot(const hlopb_decoder *d, const hlopb_short_key *key) {
+  return hlopb_share_slot(d, key->words[0] + 9 * key->words[1] + key->words[2] + key->words[3]);
+}
+
+HLOPB_INLINE bool hlopb_short_key_is(const hlopb_short_key *key, const uint64_t *entry) {
+  if (HLOPB_UNLIKELY(entry[HLOPB_ENTRY_IDENTITY] != key->identity)) return false;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < HLOPB_SHORT_KEY_WORDS; i++) {
+    if (HLOPB_UNLIKELY(entry[HLOPB_ENTRY_KEY + i] != key->words[i])) return false;
   }
   return true;
 }
 
-HLOPB_INLINE hlopb_word hlopb_share_lookup(hlopb_decoder *d, const hlopb_descriptor *type,
-                                           hlopb_body in, uint32_t depth, size_t words) {
-  hlopb_share_entry *entry;
-  if (HLOPB_LIKELY(hlopb_share_find(d, type, in, words, &entry))) return entry->message;
-  return hlopb_share_miss(d, type, in.p, in.end, depth, entry);
+// The common case: a short key, in the first slot that it may have.
+HLOPB_INLINE bool hlopb_share_find(const hlopb_decoder *d, const hlopb_descriptor *type,
+                                   hlopb_body in, hlopb_word *message) {
+  if (HLOPB_CHANCE(in.size > HLOPB_SHORT_KEY, 0.05)) return false;
+  const hlopb_short_key key = hlopb_short_key_of(type, in.p, in.size);
+  size_t index = d->share_slots[hlopb_short_key_slot(d, &key)];
+  HLOPB_OPAQUE(index);
+  const uint64_t *entry = &d->share_pool[index];
+  HLOPB_OPAQUE(entry);
+  if (!hlopb_short_key_is(&key, entry)) return false;
+  *message = entry[HLOPB_ENTRY_MESSAGE];
+  return true;
 }
 
-// hlopb_decode_message for a shared type and input that has slack, with the common cases inline.
+// hlopb_decode_and_share, with that case inline.
 HLOPB_INLINE hlopb_word hlopb_decode_shared(hlopb_decoder *d, const hlopb_descriptor *type,
                                             hlopb_body in, uint32_t depth) {
-  const size_t size = in.size;
-  if (HLOPB_LIKELY(size - 1 < HLOPB_SHORT_KEY &&
-                   hlopb_share_cannot_be_too_deep(HLOPB_SHORT_KEY, depth))) {
-    return hlopb_share_lookup(d, type, in, depth, HLOPB_SHORT_KEY_WORDS);
+  hlopb_word message;
+  if (HLOPB_LIKELY(hlopb_share_cannot_be_too_deep(HLOPB_SHORT_KEY, depth)) &&
+      hlopb_share_find(d, type, in, &message)) {
+    return message;
   }
   return hlopb_decode_and_share(d, type, in.p, in.end, depth);
 }

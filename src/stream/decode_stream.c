@@ -133,10 +133,10 @@ static bool push_text(hlopb_decoder *d, const hlopb_field *field, const uint8_t 
                       hlopb_body body) {
   const size_t size = body.size;
   hlopb_word span = 0;
-  const hlopb_status status =
-      hlopb_peek_is_ascii(body.p, size, 32) || is_valid_text(d, field, body.p, size)
-          ? hlopb_decoder_keep_bytes(d, &span, body.p, size)
-          : HLOPB_ERROR_BAD_UTF8;
+  const hlopb_status status = hlopb_peek_is_ascii(body.p, size, /*often_long=*/false) ||
+                                      is_valid_text(d, field, body.p, size)
+                                  ? hlopb_decoder_keep_bytes(d, &span, body.p, size)
+                                  : HLOPB_ERROR_BAD_UTF8;
   return status ? hlopb_decoder_fail(d, status, tag) : push(d, span, tag);
 }
 

@@ -51,7 +51,7 @@ static inline bool hlopb_run_is_direct(const hlopb_descriptor *type) {
 HLOPB_INLINE size_t hlopb_run_ahead(const hlopb_run *run, hlopb_decoder *d,
                                     const hlopb_descriptor *type, uint32_t depth) {
   const size_t before = d->scratch.size;
-  if (hlopb_may_be_quick(d, type, depth)) type->quick(d, run->tag, run->end, *run->tag);
+  if (hlopb_may_be_quick(d, type, depth)) type->quick(d, run->tag, run->end, *run->tag, depth);
   return d->scratch.size - before;
 }
 

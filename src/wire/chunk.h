@@ -1,5 +1,5 @@
 // A chunk is 16 bytes in a register of the target's baseline instruction set, so code that uses it
-// is inlined with no dispatch. Beside loads, stores and bitwise operations, each form has:
+// is inlined with no dispatch. Beside a load, a store and an OR, each form has:
 //
 //   hlopb_lowest_bit(bits)          the index of the lowest set bit, of which there is one
 //   hlopb_chunk_high_bits(chunk)    bit n is the high bit of byte n

@@ -9,20 +9,12 @@ typedef uint8x16_t hlopb_chunk;
 
 static inline hlopb_chunk hlopb_chunk_load(const void *p) { return vld1q_u8((const uint8_t *)p); }
 static inline void hlopb_chunk_store(void *p, hlopb_chunk chunk) { vst1q_u8((uint8_t *)p, chunk); }
-static inline hlopb_chunk hlopb_chunk_and(hlopb_chunk a, hlopb_chunk b) { return vandq_u8(a, b); }
 static inline hlopb_chunk hlopb_chunk_or(hlopb_chunk a, hlopb_chunk b) { return vorrq_u8(a, b); }
-static inline hlopb_chunk hlopb_chunk_xor(hlopb_chunk a, hlopb_chunk b) { return veorq_u8(a, b); }
 static inline uint64_t hlopb_chunk_low(hlopb_chunk chunk) {
   return vgetq_lane_u64(vreinterpretq_u64_u8(chunk), 0);
 }
-static inline uint64_t hlopb_chunk_high(hlopb_chunk chunk) {
-  return vgetq_lane_u64(vreinterpretq_u64_u8(chunk), 1);
-}
 static inline bool hlopb_chunk_is_ascii(hlopb_chunk chunk) {
   return !(hlopb_chunk_low(vpmaxq_u8(chunk, chunk)) & UINT64_C(0x8080808080808080));
-}
-static inline bool hlopb_chunk_is_zero(hlopb_chunk chunk) {
-  return !hlopb_chunk_low(vpmaxq_u8(chunk, chunk));
 }
 
 static inline size_t hlopb_lowest_bit(uint64_t bits) { return (size_t)__builtin_ctzll(bits); }

@@ -19,21 +19,12 @@ static inline hlopb_chunk hlopb_chunk_load(const void *p) {
 static inline void hlopb_chunk_store(void *p, hlopb_chunk chunk) {
   memcpy(p, &chunk, sizeof chunk);
 }
-static inline hlopb_chunk hlopb_chunk_and(hlopb_chunk a, hlopb_chunk b) {
-  return (hlopb_chunk){a.low & b.low, a.high & b.high};
-}
 static inline hlopb_chunk hlopb_chunk_or(hlopb_chunk a, hlopb_chunk b) {
   return (hlopb_chunk){a.low | b.low, a.high | b.high};
 }
-static inline hlopb_chunk hlopb_chunk_xor(hlopb_chunk a, hlopb_chunk b) {
-  return (hlopb_chunk){a.low ^ b.low, a.high ^ b.high};
-}
-static inline uint64_t hlopb_chunk_low(hlopb_chunk chunk) { return chunk.low; }
-static inline uint64_t hlopb_chunk_high(hlopb_chunk chunk) { return chunk.high; }
 static inline bool hlopb_chunk_is_ascii(hlopb_chunk chunk) {
   return !((chunk.low | chunk.high) & HLOPB_HIGH_BITS);
 }
-static inline bool hlopb_chunk_is_zero(hlopb_chunk chunk) { return !(chunk.low | chunk.high); }
 
 static inline size_t hlopb_lowest_bit(uint64_t bits) { return (size_t)__builtin_ctzll(bits); }
 

@@ -15,7 +15,7 @@ hlopb_varint hlopb_peek_varint(const uint8_t *p, const uint8_t *end) {
   const hlopb_chunk bytes = hlopb_peek(p, end);
   const size_t size = hlopb_lowest_bit(~hlopb_chunk_high_bits(bytes)) + 1;
   if (size > HLOPB_MAX_VARINT_BYTES) return (hlopb_varint){0, 0};
-  const uint64_t low = hlopb_chunk_join(bytes, &hlopb_varint_payload_bits[size < 8 ? size : 8]);
+  const uint64_t low = hlopb_chunk_join(bytes, &hlopb_varint_bits.payload[size < 8 ? size : 8]);
   const uint64_t top = size < 9 ? 0 : size == 9 ? p[8] : (p[8] & 0x7fU) | (uint64_t)p[9] << 7;
   return (hlopb_varint){low | top << 56, size};
 }

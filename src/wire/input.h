@@ -53,14 +53,15 @@ typedef struct hlopb_varint {
 // A varint of any size, by a call.
 hlopb_varint hlopb_peek_varint(const uint8_t *p, const uint8_t *end);
 
-// The next three read a varint with no call, or return false.
+// The next four read a varint with no call, or return false.
 
 // Up to 8 bytes, with no branch on how many.
 HLOPB_INLINE bool hlopb_peek_long(const uint8_t **cursor, const uint8_t *end, uint64_t *value) {
   const hlopb_chunk bytes = hlopb_peek(*cursor, end);
-  const size_t last = hlopb_lowest_bit(~hlopb_chunk_high_bits(bytes));
-  if (HLOPB_UNLIKELY(last >= 8)) return false;
-  *value = hlopb_chunk_join(bytes, &hlopb_varint_payload_bits[last + 1]);
+  const uint64_t stops = ~hlopb_peek_word(*cursor, end) & hlopb_varint_bits.high[8];
+  if (HLOPB_UNLIKELY(stops == 0)) return false;
+  const size_t last = hlopb_lowest_bit(stops) / 8;
+  *value = hlopb_chunk_join(bytes, &hlopb_varint_bits.payload[last + 1]);
   *cursor += last + 1;
   return true;
 }
@@ -76,6 +77,29 @@ HLOPB_INLINE bool hlopb_peek_small(const uint8_t **cursor, uint64_t *value) {
   if (HLOPB_SELDOM(p[1] >= 0x80)) return false;
   *value = p[0] - 0x80U + ((uint64_t)p[1] << 7);
   *cursor = p + 2;
+  return true;
+}
+
+// One byte or two, with no branch between them.
+HLOPB_INLINE bool hlopb_peek_either(const uint8_t **cursor, uint64_t *value) {
+  const uint8_t *p = *cursor;
+  intptr_t first = (int8_t)p[0];
+  HLOPB_OPAQUE(first);
+  const intptr_t more = first >> 7;
+  const intptr_t second = (int8_t)p[1] & more;
+  if (HLOPB_SELDOM(second < 0)) return false;
+  *value = (uint64_t)((first & 0x7f) + (second << 7));
+  *cursor = p + 1 - more;
+  return true;
+}
+
+// -1, which takes ten bytes and which XLA writes for "none"; or else up to 8 bytes.
+HLOPB_INLINE bool hlopb_peek_minus_one(const uint8_t **cursor, const uint8_t *end,
+                                       uint64_t *value) {
+  *value = hlopb_peek_word(*cursor, end);
+  if (*value != UINT64_MAX || hlopb_load16(*cursor + 8) != 0x01ff)
+    return hlopb_peek_long(cursor, end, value);
+  *cursor += HLOPB_MAX_VARINT_BYTES;
   return true;
 }
 
@@ -119,10 +143,12 @@ HLOPB_INLINE bool hlopb_peek_medium(const uint8_t *p, const uint8_t *end, hlopb_
 
 // The same with no branch between the two, for lengths that are often near 128.
 HLOPB_INLINE bool hlopb_peek_mixed(const uint8_t *p, const uint8_t *end, hlopb_body *body) {
-  const size_t more = p[0] >> 7;
-  const size_t second = p[1] & -more;
-  return HLOPB_LIKELY(second < 0x80) &&
-         hlopb_fit_body(p + 1 + more, (p[0] & 0x7fU) + (second << 7), end, body);
+  // As above, a second byte that is not the last makes the size nearly 2^32.
+  intptr_t first = (int8_t)p[0];
+  HLOPB_OPAQUE(first);
+  const intptr_t more = first >> 7;
+  const uint32_t size = ((uint32_t)first & 0x7f) + (((uint32_t)(int8_t)p[1] << 7) & (uint32_t)more);
+  return hlopb_fit_body(p + 1 - more, size, end, body);
 }
 
 // For any prefix.
@@ -132,21 +158,21 @@ HLOPB_INLINE bool hlopb_peek_delimited(const uint8_t *p, const uint8_t *end, hlo
   return hlopb_fit_body(length.body, length.size, end, body);
 }
 
-// If the `size` bytes at `p` are one varint or two, of at most 8 bytes each, decodes them.
+// If the `size` bytes at `p` are a varint of up to 8 bytes, and perhaps a second of up to 7,
+// decodes them. It has no branch on whether there is a second.
 HLOPB_INLINE bool hlopb_peek_varint_pair(const uint8_t *p, size_t size, hlopb_chunk *values,
                                          size_t *count) {
-  const uint64_t stops = ~hlopb_chunk_high_bits(hlopb_peek(p, p + size));
-  const size_t first = hlopb_lowest_bit(stops) + 1;
-  const size_t second = size - first;
-  if (HLOPB_UNLIKELY(first > 8) || HLOPB_UNLIKELY(second > 8)) return false;
-  // The last byte must be a stop, with none between it and the first. This has no branch on whether
-  // they are the same byte.
-  if (HLOPB_UNLIKELY(hlopb_lowest_bit(stops & (stops - 1)) + 1 < size) ||
-      HLOPB_UNLIKELY(p[size - 1] >= 0x80))
+  const size_t last = hlopb_lowest_bit(~hlopb_chunk_high_bits(hlopb_peek(p, p + size)));
+  const size_t second = size - last - 1;
+  if (HLOPB_SELDOM((last | second) > 7)) return false;
+  const hlopb_varint_masks *bits = &hlopb_varint_bits;
+  const uint8_t *next = p + last + 1;
+  if (HLOPB_SELDOM((hlopb_peek_word(next, p + size) & bits->high[second]) !=
+                   bits->continued[second])) {
     return false;
+  }
   *count = (second + 15) / 8;
-  *values = hlopb_chunk_join_pair(p, &hlopb_varint_payload_bits[first], p + first,
-                                  &hlopb_varint_payload_bits[second]);
+  *values = hlopb_chunk_join_pair(p, &bits->payload[last + 1], next, &bits->payload[second]);
   return true;
 }
 
@@ -155,27 +181,43 @@ HLOPB_INLINE uint64_t hlopb_peek_high_bits32(const uint8_t *p, const uint8_t *en
                                                          << 16;
 }
 
-// How many of the 32 bytes at `p` come before the first that is not ASCII.
-HLOPB_INLINE size_t hlopb_peek_ascii_prefix(const uint8_t *p, const uint8_t *end) {
-  return hlopb_lowest_bit(hlopb_peek_high_bits32(p, end) | UINT64_C(1) << 32);
+HLOPB_INLINE hlopb_chunk hlopb_or32(const uint8_t *p) {
+  return hlopb_chunk_or(hlopb_chunk_load(p), hlopb_chunk_load(p + 16));
 }
 
-// With no branch below `usual` bytes, which is 32 or 64.
-HLOPB_INLINE bool hlopb_peek_is_ascii(const uint8_t *p, size_t size, size_t usual) {
-  if (HLOPB_SELDOM(size >= usual)) {
-    do {
-      hlopb_chunk seen = hlopb_chunk_or(hlopb_chunk_load(p), hlopb_chunk_load(p + 16));
-      if (usual == 64)
-        seen = hlopb_chunk_or(seen,
-                              hlopb_chunk_or(hlopb_chunk_load(p + 32), hlopb_chunk_load(p + 48)));
-      if (HLOPB_UNLIKELY(!hlopb_chunk_is_ascii(seen))) return false;
-      p += usual;
-      size -= usual;
-    } while (HLOPB_SELDOM(size >= usual));
+// False too if there are more than 32 bytes.
+HLOPB_INLINE bool hlopb_peek_is_short_ascii(const uint8_t *p, size_t size) {
+  return hlopb_lowest_bit(hlopb_peek_high_bits32(p, p + size) | UINT64_C(1) << 32) >= size;
+}
+
+// For 32 bytes or more. Three pieces, which may overlap, cover up to 96 with no branch.
+HLOPB_INLINE bool hlopb_is_long_ascii(const uint8_t *p, size_t size) {
+  hlopb_chunk seen = hlopb_or32(p + size - 32);
+  for (; HLOPB_SELDOM(size > 96); p += 64, size -= 64) {
+    seen = hlopb_chunk_or(seen, hlopb_chunk_or(hlopb_or32(p), hlopb_or32(p + 32)));
   }
-  const uint64_t second = usual == 64 ? hlopb_peek_high_bits32(p + 32, p + size) : 0;
-  return hlopb_lowest_bit(hlopb_peek_high_bits32(p, p + size) | second << 32 | UINT64_C(1) << 63) >=
-         size;
+  seen = hlopb_chunk_or(seen, hlopb_chunk_or(hlopb_or32(p), hlopb_or32(p + size / 2 - 16)));
+  return hlopb_chunk_is_ascii(seen);
+}
+
+// Text that is `often_long` has that case on the straight path.
+HLOPB_INLINE bool hlopb_peek_is_ascii(const uint8_t *p, size_t size, bool often_long) {
+  if (often_long) {
+    if (HLOPB_USUALLY(size >= 32)) {
+      if (HLOPB_UNLIKELY(!hlopb_is_long_ascii(p, size))) return false;
+      HLOPB_KEEP_BRANCH();
+    } else if (HLOPB_UNLIKELY(!hlopb_peek_is_short_ascii(p, size))) {
+      return false;
+    }
+    return true;
+  }
+  if (HLOPB_USUALLY(hlopb_peek_is_short_ascii(p, size))) return true;
+  if (HLOPB_UNLIKELY(size < 32)) return false;
+  hlopb_chunk seen = hlopb_or32(p + size - 32);
+  for (size_t at = 0; at < size - 32; at += 32) seen = hlopb_chunk_or(seen, hlopb_or32(p + at));
+  if (HLOPB_UNLIKELY(!hlopb_chunk_is_ascii(seen))) return false;
+  HLOPB_KEEP_BRANCH();
+  return true;
 }
 
 // The `size` bytes at `p` as `count` words, with zeros past them. Both are within
@@ -183,7 +225,7 @@ HLOPB_INLINE bool hlopb_peek_is_ascii(const uint8_t *p, size_t size, size_t usua
 HLOPB_INLINE void hlopb_peek_masked(const uint8_t *p, size_t size, uint64_t *words, size_t count) {
   const uint8_t *mask = hlopb_prefix_mask(size);
   HLOPB_OPAQUE(mask);
-#pragma GCC unroll 6
+#pragma GCC unroll 4
   for (size_t i = 0; i < count; i++) {
     words[i] = hlopb_peek_word(p + 8 * i, p + size) & hlopb_load64(mask + 8 * i);
   }

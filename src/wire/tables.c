@@ -70,14 +70,13 @@ const uint64_t hlopb_set_bit_positions[256] = {
 
 #define ALL_ONES UINT64_MAX
 _Alignas(64) const uint64_t hlopb_prefix_window[2 * HLOPB_MAX_PREFIX_MASK / 8] = {
-    ALL_ONES, ALL_ONES, ALL_ONES, ALL_ONES, ALL_ONES, ALL_ONES};
+    ALL_ONES, ALL_ONES, ALL_ONES, ALL_ONES};
 
-const uint64_t hlopb_varint_payload_bits[9] = {0,
-                                               0x7f,
-                                               0x7f7f,
-                                               0x7f7f7f,
-                                               0x7f7f7f7f,
-                                               0x7f7f7f7f7f,
-                                               0x7f7f7f7f7f7f,
-                                               0x7f7f7f7f7f7f7f,
-                                               0x7f7f7f7f7f7f7f7f};
+const hlopb_varint_masks hlopb_varint_bits = {
+    .payload = {0, 0x7f, 0x7f7f, 0x7f7f7f, 0x7f7f7f7f, 0x7f7f7f7f7f, 0x7f7f7f7f7f7f,
+                0x7f7f7f7f7f7f7f, 0x7f7f7f7f7f7f7f7f},
+    .high = {0, 0x80, 0x8080, 0x808080, 0x80808080, 0x8080808080, 0x808080808080, 0x80808080808080,
+             0x8080808080808080},
+    .continued = {0, 0, 0x80, 0x8080, 0x808080, 0x80808080, 0x8080808080, 0x808080808080,
+                  0x80808080808080},
+};

@@ -10,10 +10,16 @@
 // For each byte, the positions of its set bits, lowest first, one a byte, and then zeros.
 extern const uint64_t hlopb_set_bit_positions[256];
 
-// Entry n keeps the payload of a varint of n bytes.
-extern const uint64_t hlopb_varint_payload_bits[9];
+// Entry n of each is for a varint of n bytes, read as a word.
+typedef struct hlopb_varint_masks {
+  uint64_t payload[9];
+  uint64_t high[9];       // The high bit of each byte.
+  uint64_t continued[9];  // Those of them that are set.
+} hlopb_varint_masks;
 
-enum { HLOPB_MAX_PREFIX_MASK = 48 };
+extern const hlopb_varint_masks hlopb_varint_bits;
+
+enum { HLOPB_MAX_PREFIX_MASK = 32 };
 extern const uint64_t hlopb_prefix_window[2 * HLOPB_MAX_PREFIX_MASK / 8];
 
 #pragma GCC visibility pop

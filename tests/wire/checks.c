@@ -209,7 +209,7 @@ bool check_varint_pairs(void) {
     for (size_t i = 0; i < varints; i++) {
       const size_t size = 1 + test_random(&rng) % 10;
       expected[i] = put_varint_of_size(&bytes, &rng, size);
-      is_pair &= size <= 8;
+      is_pair &= size <= 8 - i;
     }
     if (round % 5 == 0) {
       test_put(&bytes, "\x80", 1);
@@ -232,13 +232,13 @@ bool check_varint_pairs(void) {
 
 // One high byte at every place, in the string or in the slack after it.
 bool check_ascii(void) {
-  uint8_t text[140 + HLOPB_SLACK];
-  for (size_t size = 0; size <= 140; size++) {
+  uint8_t text[240 + HLOPB_SLACK];
+  for (size_t size = 0; size <= 240; size++) {
     for (size_t at = 0; at < size + HLOPB_SLACK; at++) {
       memset(text, 0x7f, sizeof text);
       text[at] = 0x80;
-      if (hlopb_peek_is_ascii(text, size, 32) != (at >= size) ||
-          hlopb_peek_is_ascii(text, size, 64) != (at >= size))
+      if (hlopb_peek_is_ascii(text, size, false) != (at >= size) ||
+          hlopb_peek_is_ascii(text, size, true) != (at >= size))
         return fault("inline", "ASCII", text, size);
     }
   }

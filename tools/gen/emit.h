@@ -68,17 +68,14 @@ void gen_emit_include(gen_scope scope, const char *stem);
 
 // ---- emit_steps.c
 
-// Templates for one kind of decoder.
-typedef struct gen_step_style {
-  const char *(*code)(gen_scope field);
-  const char *is_next;   // Whether the field's tag is next.
-  const char *is_done;   // Whether the message has ended.
-  const char *catch_up;  // Reads fields with no step that come before this one.
-} gen_step_style;
-
 // Declares a constant for each field that has a step, and returns those fields.
 gen_list gen_emit_step_constants(gen_scope scope, bool (*has_step)(const gen_field *field));
-void gen_emit_steps(gen_scope scope, const gen_list *steps, const gen_step_style *style);
+
+// The index of the first step from `first` on that is on the straight path, or else the count.
+size_t gen_next_straight_step(const gen_list *steps, size_t first);
+
+// Whether a field with no step lies among steps `first` to `next`, or just before them.
+bool gen_has_gap(const gen_message *message, const gen_list *steps, size_t first, size_t next);
 
 // ---- One file each
 

@@ -23,13 +23,32 @@ static const char *step_code(gen_scope scope) {
                     gen_table_address(scope));
 }
 
+static void emit_step(gen_scope scope, const gen_field *field, const char *indent) {
+  const gen_scope in_field = gen_in_field(scope, field);
+  gen_emit_indented(in_field, indent, step_code(in_field));
+}
+
+static void emit_steps(gen_scope scope, const gen_list *steps) {
+  for (size_t first = 0; first < steps->size;) {
+    const size_t next = gen_next_straight_step(steps, first);
+    const gen_field *goal = next < steps->size ? steps->items[next] : NULL;
+    const bool gap = goal && gen_has_gap(scope.message, steps, first, next);
+    // One test passes over a stretch of rare fields, when the hot one after them or the end is
+    // next.
+    if (next > first || gap) {
+      const gen_scope at_goal = gen_in_field(scope, goal);
+      gen_emit(at_goal, goal ? "  if (HLOPB_SELDOM(!hlopb_step_is_at($f_step, f.in.p))) {"
+                             : "  if (HLOPB_SELDOM(!hlopb_fast_done(&f))) {");
+      for (size_t i = first; i < next; i++) emit_step(scope, steps->items[i], "    ");
+      if (gap) gen_emit(at_goal, "    if (!hlopb_fast_catch_up(&f, $f_step)) return 0;");
+      gen_emit(scope, "  }");
+    }
+    if (goal) emit_step(scope, goal, "  ");
+    first = next + 1;
+  }
+}
+
 void gen_emit_fast_decoder(gen_scope scope) {
-  static const gen_step_style style = {
-      .code = step_code,
-      .is_next = "hlopb_step_is_at($f_step, f.in.p)",
-      .is_done = "hlopb_fast_done(&f)",
-      .catch_up = "if (!hlopb_fast_catch_up(&f, $f_step)) return 0;",
-  };
   gen_name(scope, "$Pfast_decode_$S");
   gen_emit(scope, gen_format("\nstatic %s {", signature));
   const gen_list steps = gen_emit_step_constants(scope, has_step);
@@ -41,7 +60,7 @@ void gen_emit_fast_decoder(gen_scope scope) {
                  "  if (!hlopb_fast_begin(&f, d, &$D, (hlopb_cursor){p, end}, depth, HOT_SLOTS, "
                  "RARE_SLOTS, side)) return f.result;",
                  scope.message->hot_slots, scope.message->rare_slots));
-  gen_emit_steps(scope, &steps, &style);
+  emit_steps(scope, &steps);
   gen_emit(scope, gen_format("  return hlopb_fast_end(&f, /*has_maps=*/%s);\n}",
                              gen_has_maps(scope.message) ? "true" : "false"));
 }

@@ -21,32 +21,111 @@ static bool has_step(const gen_field *field) {
   return !field->repeated || field->kind == HLOPB_KIND_INT64 || field->kind == HLOPB_KIND_UINT64;
 }
 
+static bool is_required(const gen_field *field) {
+  return field->always && !field->repeated && !is_taken_as_empty(field);
+}
+
 // Each file that inlines a body has its own, so the name includes the file's.
 static const char *body_name(gen_scope scope, const gen_message *message) {
   return gen_format("quick_%s_in_%s", message->short_name, scope.file->stem);
 }
 
-static const char *step_code(gen_scope scope) {
-  const gen_field *field = scope.field;
+// ---- One message's steps
+
+typedef struct step_plan {
+  gen_scope scope;
+  gen_list list;
+  const gen_field *const *steps;
+  size_t count;
+  size_t leading;  // How many of the steps are for leading strings.
+} step_plan;
+
+static bool may_lead(const gen_field *field) {
+  return field->kind == HLOPB_KIND_STRING && field->hot && field->number < 16;
+}
+
+static const char *is_next(const gen_field *field) {
+  return gen_format("hlopb_step_is_%sat(%s_step, q.in.p)", is_taken_as_empty(field) ? "empty_" : "",
+                    field->name);
+}
+
+static const char *step_code(const step_plan *plan, size_t index) {
+  const gen_field *field = plan->steps[index];
+  const gen_scope scope = gen_in_field(plan->scope, field);
+  if (index < plan->leading)
+    return "if (!hlopb_quick_leading(&q, $f_step, &leading_end)) return false;";
   if (is_inlined(field)) {
     return gen_format(
-        "if (!HLOPB_STEP_IS_ABSENT($f_step, q.in.p)) {\n"
-        "  hlopb_word child;\n"
-        "  if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, $f_step))) return false;\n"
-        "  if (HLOPB_UNLIKELY(!%s(loop, q.body, &child))) return false;\n"
-        "  hlopb_quick_take(&q, $f_step, child, q.body.end);\n"
-        "}%s",
-        body_name(scope, field->message), field->always ? " else {\n  return false;\n}" : "");
+        "if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, $f_step))) return false;\n"
+        "if (HLOPB_UNLIKELY(!%s(loop, q.body, result))) return false;\n"
+        "hlopb_quick_take(&q, $f_step, *result, q.body.end);",
+        body_name(scope, field->message));
   }
-  if (field->message && !is_taken_as_empty(field)) {
+  if (is_taken_as_empty(field)) return "hlopb_quick_empty(&q, $f_step);";
+  if (field->message) {
     return gen_format("if (!hlopb_quick_shared%s(&q, $f_step, %s)) return false;",
                       field->repeated ? "_run" : "", gen_table_address(scope));
   }
-  const char *step = field->message                    ? "empty"
-                     : field->repeated                 ? "packed"
+  const char *step = field->repeated                   ? "packed"
                      : hlopb_kind_is_text(field->kind) ? "text"
                                                        : "number";
   return gen_format("if (!hlopb_quick_%s(&q, $f_step)) return false;", step);
+}
+
+// `then` follows a field that is seldom there, and is NULL for any other.
+static void emit_step(const step_plan *plan, size_t index, const char *indent, const char *then) {
+  const gen_field *field = plan->steps[index];
+  const gen_scope scope = gen_in_field(plan->scope, field);
+  if (is_required(field)) {
+    gen_emit_indented(scope, indent,
+                      gen_format("if (HLOPB_UNLIKELY(!%s)) return false;\n%s", is_next(field),
+                                 step_code(plan, index)));
+    return;
+  }
+  const char *inner = gen_format("%s  ", indent);
+  gen_emit_indented(scope, indent,
+                    gen_format("if (HLOPB_%s(%s)) {", then ? "SELDOM" : "USUALLY", is_next(field)));
+  gen_emit_indented(scope, inner, step_code(plan, index));
+  if (then) gen_emit_indented(scope, inner, then);
+  gen_emit_indented(scope, indent, "}");
+}
+
+// Whether the message may end before this step.
+static bool may_end_before(const step_plan *plan, size_t index) {
+  for (size_t i = index; i < plan->count; i++) {
+    if (is_required(plan->steps[i])) return false;
+  }
+  return true;
+}
+
+static void emit_end_of_leading(const step_plan *plan, const char *indent) {
+  gen_emit_indented(
+      plan->scope, indent,
+      gen_format("if (!hlopb_quick_end_leading(&q, leading_end, %u, ALWAYS)) return false;",
+                 plan->steps[plan->leading - 1]->slot));
+}
+
+// The steps from `first` up to `next`, the next on the straight path or else the count. One test
+// passes over them all, and an element that has one rare field seldom has another.
+static void emit_detour(const step_plan *plan, size_t first, size_t next, bool catches_up) {
+  const gen_scope scope = plan->scope;
+  const gen_field *goal = next < plan->count ? plan->steps[next] : NULL;
+  const char *arrived = goal ? is_next(goal) : "hlopb_quick_done(&q)";
+  gen_emit(scope, gen_format("  while (HLOPB_SELDOM(!%s)) {", arrived));
+  const bool may_end = may_end_before(plan, first);
+  for (size_t i = first; i < next; i++) {
+    const gen_field *field = plan->steps[i];
+    const bool usual = field->hot || field->seldom;
+    if (may_end && i > first && plan->steps[i - 1]->hot && !field->hot)
+      gen_emit(scope, "    if (hlopb_quick_done(&q)) break;");
+    emit_step(plan, i, "    ", usual ? NULL : gen_format("if (HLOPB_USUALLY(%s)) break;", arrived));
+  }
+  if (catches_up) {
+    if (may_end_before(plan, next)) gen_emit(scope, "    if (hlopb_quick_done(&q)) break;");
+    gen_emit(scope, gen_format("    if (!hlopb_quick_catch_up(&q, &$D, %s)) return false;",
+                               goal ? gen_format("%u", goal->number) : "UINT32_MAX"));
+  }
+  gen_emit(scope, "    break;\n  }");
 }
 
 static bool has_other_rare_fields(const gen_message *message) {
@@ -57,84 +136,91 @@ static bool has_other_rare_fields(const gen_message *message) {
   return false;
 }
 
-static void emit_body(gen_scope scope, gen_list *written, uint32_t nesting) {
-  static const gen_step_style style = {
-      .code = step_code,
-      .is_next = "hlopb_step_is_at($f_step, q.in.p)",
-      .is_done = "hlopb_quick_done(&q)",
-      .catch_up =
-          "if (HLOPB_SELDOM(!hlopb_step_is_at($f_step, q.in.p)) && !hlopb_quick_catch_up(&q, &$D, "
-          "$n)) return false;",
-  };
-  const gen_message *message = scope.message;
-  if (nesting == HLOPB_MAX_QUICK_NESTING || message->rare_slots > MAX_RARE_SLOTS) {
-    gen_fail("%s has too many fields, or is nested too deeply, to be quick", message->full_name);
+static void emit_steps(const step_plan *plan) {
+  const gen_message *message = plan->scope.message;
+  for (size_t first = 0; first <= plan->count;) {
+    const size_t next = gen_next_straight_step(&plan->list, first);
+    const bool last = next == plan->count;
+    const bool catches_up =
+        last ? has_other_rare_fields(message) : gen_has_gap(message, &plan->list, first, next);
+    if (next > first || catches_up) emit_detour(plan, first, next, catches_up);
+    if (first < plan->leading && plan->leading <= next) emit_end_of_leading(plan, "  ");
+    if (!last) emit_step(plan, next, "  ", NULL);
+    if (next + 1 == plan->leading) emit_end_of_leading(plan, "  ");
+    first = next + 1;
   }
-  size_t empty_steps = 0;
-  for (size_t i = 0; i < message->fields.size; i++) {
-    const gen_field *field = message->fields.items[i];
-    if (has_step(field) && is_taken_as_empty(field) && ++empty_steps > MAX_EMPTY_STEPS) {
-      gen_fail("%s has too many quick fields of empty types; the limit is %d", message->full_name,
-               MAX_EMPTY_STEPS);
-    }
-    if (has_step(field) && is_inlined(field)) {
-      emit_body(gen_in_message(scope, field->message), written, nesting + 1);
-    }
-  }
-  if (gen_contains(written, message)) return;
-  gen_append(written, message);
+}
 
+static void emit_function(gen_scope scope) {
+  const gen_message *message = scope.message;
   gen_emit(
       scope,
       gen_format(
           "\nHLOPB_INLINE bool %s(hlopb_quick_loop *loop, hlopb_body in, hlopb_word *result) {",
           body_name(scope, message)));
-  const gen_list steps = gen_emit_step_constants(scope, has_step);
-  gen_emit(scope,
-           gen_format("  enum { HOT_SLOTS = %u, RARE_SLOTS = %u };\n"
-                      "  *result = (hlopb_word)hlopb_empty_message;\n"
-                      "  if (HLOPB_SELDOM(in.size == 0)) return true;\n"
-                      "  hlopb_word rare[RARE_SLOTS];\n"
-                      "  hlopb_quick q;\n"
-                      "  if (!hlopb_quick_begin(&q, loop, in, HOT_SLOTS, rare)) return false;",
-                      message->hot_slots, message->rare_slots));
-  gen_emit_steps(scope, &steps, &style);
-  if (has_other_rare_fields(message))
+  step_plan plan = {.scope = scope, .list = gen_emit_step_constants(scope, has_step)};
+  plan.steps = (const gen_field *const *)plan.list.items;
+  plan.count = plan.list.size;
+  while (plan.leading < plan.count && may_lead(plan.steps[plan.leading])) plan.leading++;
+  uint32_t always = 0;
+  for (size_t i = 0; i < plan.count; i++) {
+    if (is_required(plan.steps[i]) && plan.steps[i]->hot) always |= 1U << plan.steps[i]->slot;
+  }
+  gen_emit(scope, gen_format("  enum { HOT_SLOTS = %u, RARE_SLOTS = %u };\n"
+                             "  const uint32_t ALWAYS = %#x;",
+                             message->hot_slots, message->rare_slots, always));
+  if (may_end_before(&plan, 0)) {
     gen_emit(scope,
-             "  if (HLOPB_SELDOM(!hlopb_quick_done(&q)) && !hlopb_quick_catch_up(&q, &$D, "
-             "UINT32_MAX)) return false;");
-  gen_emit(scope, "  return hlopb_quick_end(&q, RARE_SLOTS, rare, result);\n}");
+             "  *result = (hlopb_word)hlopb_empty_message;\n"
+             "  if (HLOPB_SELDOM(in.size == 0)) return true;");
+  }
+  gen_emit(scope,
+           "  hlopb_quick_rare rare;\n"
+           "  hlopb_quick q;\n"
+           "  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);");
+  if (plan.leading) gen_emit(scope, "  const uint8_t *leading_end = in.p;");
+  emit_steps(&plan);
+  gen_emit(scope, "  return hlopb_quick_end(&q, RARE_SLOTS, result);\n}");
 }
 
-static bool has_text(const gen_message *message) {
+// ---- The loop
+
+// Writes the functions for the message and those inside it. Returns the most fixed words (see
+// messages/quick_loop.h) that they take together.
+static uint32_t emit_functions(gen_scope scope, gen_list *written, uint32_t nesting) {
+  const gen_message *message = scope.message;
+  if (nesting == HLOPB_MAX_QUICK_NESTING || message->rare_slots > MAX_RARE_SLOTS) {
+    gen_fail("%s has too many fields, or is nested too deeply, to be quick", message->full_name);
+  }
+  uint32_t fixed_words = 1 + message->hot_slots;
+  size_t empty_steps = 0;
   for (size_t i = 0; i < message->fields.size; i++) {
     const gen_field *field = message->fields.items[i];
-    if (has_step(field) &&
-        (is_inlined(field) ? has_text(field->message) : hlopb_kind_is_text(field->kind)))
-      return true;
+    if (!has_step(field)) continue;
+    if (is_taken_as_empty(field) && ++empty_steps > MAX_EMPTY_STEPS) {
+      gen_fail("%s has too many quick fields of empty types; the limit is %d", message->full_name,
+               MAX_EMPTY_STEPS);
+    }
+    if (is_inlined(field))
+      fixed_words += emit_functions(gen_in_message(scope, field->message), written, nesting + 1);
+    if (field->hot && field->repeated && !field->message) fixed_words += 2;  // A pair of varints.
   }
-  return false;
+  if (!gen_contains(written, message)) emit_function(scope);
+  gen_append(written, message);
+  return fixed_words;
 }
 
-static void emit_loop(gen_scope scope, const char *name, bool copy_strings, const char *preamble) {
+void gen_emit_quick_loop(gen_scope scope, gen_list *written) {
+  const uint32_t fixed_words = emit_functions(scope, written, 0);
   gen_emit(
       scope,
-      gen_format("\nstatic HLOPB_NOINLINE const uint8_t *%s(hlopb_decoder *d, const uint8_t *p, "
-                 "const uint8_t *end, uint8_t tag) {\n%s"
-                 "  hlopb_quick_loop loop = hlopb_quick_start(d, p, /*copy_strings=*/%s);\n"
+      gen_format("\nstatic const uint8_t *%s(hlopb_decoder *d, const uint8_t *p, "
+                 "const uint8_t *end, uint8_t tag, uint32_t depth) {\n"
+                 "  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, /*fixed_words=*/%u);\n"
                  "  hlopb_word element;\n"
                  "  while (hlopb_quick_next(&loop, end, tag) && %s(&loop, loop.body, &element)) {\n"
                  "    hlopb_quick_keep(&loop, element);\n"
                  "  }\n"
                  "  return hlopb_quick_stop(&loop);\n}",
-                 gen_name(scope, name), preamble, copy_strings ? "true" : "false",
-                 body_name(scope, scope.message)));
-}
-
-void gen_emit_quick_loop(gen_scope scope, gen_list *written) {
-  emit_body(scope, written, 0);
-  const bool may_copy = has_text(scope.message);
-  if (may_copy) emit_loop(scope, "$Pcopying_loop_$S", true, "");
-  emit_loop(scope, "$Pquick_loop_$S", false,
-            may_copy ? "  if (d->copy_strings) return $Pcopying_loop_$S(d, p, end, tag);\n" : "");
+                 gen_name(scope, "$Pquick_loop_$S"), fixed_words, body_name(scope, scope.message)));
 }

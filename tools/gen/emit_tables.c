@@ -44,19 +44,41 @@ static void emit_field(gen_scope scope, size_t fields_left, size_t name_offset) 
                              name_offset));
 }
 
+static const char *slot_field(const gen_message *message, uint32_t slot) {
+  for (size_t i = 0; i < message->fields.size; i++) {
+    const gen_field *field = message->fields.items[i];
+    if (field->slot == slot) return field->has_case ? "HLOPB_ONEOF_VALUE" : gen_format("%zu", i);
+  }
+  return "HLOPB_ONEOF_CASE";
+}
+
+static const char *slot_fields(const gen_message *message) {
+  const char *list = "";
+  for (uint32_t slot = 1; slot <= message->hot_slots; slot++) {
+    list = gen_format("%s, %s", list, slot_field(message, slot));
+  }
+  for (uint32_t slot = HLOPB_SLOT_FIRST_RARE_FIELD; slot < HLOPB_RARE + message->rare_slots;
+       slot++) {
+    list = gen_format("%s, %s", list, slot_field(message, slot));
+  }
+  return list + strlen(", ");
+}
+
 static void emit_fields(gen_scope scope) {
   const gen_list *fields = &scope.message->fields;
+  const size_t slots = scope.message->hot_slots + scope.message->rare_slots -
+                       (HLOPB_SLOT_FIRST_RARE_FIELD - HLOPB_RARE);
   size_t size = 0;
   for (size_t i = 0; i < fields->size; i++) size += field_names(fields->items[i]).size;
-  gen_emit(
-      scope,
-      gen_format(
-          "static const struct {\n  hlopb_field fields[%zu];\n  char names[%zu];\n} fields_$S = {{",
-          fields->size, size + 1));
-  for (size_t i = 0, offset = 0; i < fields->size; offset += field_names(fields->items[i++]).size) {
+  gen_emit(scope,
+           gen_format("static const struct {\n  hlopb_field fields[%zu];\n  uint16_t slots[%zu];\n"
+                      "  char names[%zu];\n} fields_$S = {{",
+                      fields->size, slots, size + 1));
+  for (size_t i = 0, offset = slots * sizeof(uint16_t); i < fields->size;
+       offset += field_names(fields->items[i++]).size) {
     emit_field(gen_in_field(scope, fields->items[i]), fields->size - i, offset);
   }
-  gen_emit(scope, "  },");
+  gen_emit(scope, gen_format("  },\n  {%s},", slot_fields(scope.message)));
   // Not templates, as a json_name may hold any character.
   for (size_t i = 0; i < fields->size; i++)
     gen_line(scope.out, gen_format("  %s", gen_quote(field_names(fields->items[i]))));
@@ -69,27 +91,6 @@ static bool has_hot_oneof(const gen_message *message) {
     if (field->hot && field->has_case) return true;
   }
   return false;
-}
-
-static const char *slot_field(const gen_message *message, uint32_t slot) {
-  for (size_t i = 0; i < message->fields.size; i++) {
-    const gen_field *field = message->fields.items[i];
-    if (field->slot == slot) return field->has_case ? "HLOPB_ONEOF_VALUE" : gen_format("%zu", i);
-  }
-  return "HLOPB_ONEOF_CASE";
-}
-
-static void emit_slot_fields(gen_scope scope) {
-  const gen_message *message = scope.message;
-  const char *list = "";
-  for (uint32_t slot = 1; slot <= message->hot_slots; slot++) {
-    list = gen_format("%s, %s", list, slot_field(message, slot));
-  }
-  for (uint32_t slot = HLOPB_SLOT_FIRST_RARE_FIELD; slot < HLOPB_RARE + message->rare_slots;
-       slot++) {
-    list = gen_format("%s, %s", list, slot_field(message, slot));
-  }
-  gen_emit(scope, gen_format("static const uint16_t slots_$S[] = {%s};", list + strlen(", ")));
 }
 
 // The full name, and any reserved names after it, as one string literal.
@@ -105,10 +106,7 @@ static const char *type_names(const gen_message *message) {
 static void emit_message(gen_scope scope) {
   const gen_message *message = scope.message;
   gen_emit(scope, "");
-  if (message->fields.size) {
-    emit_fields(scope);
-    emit_slot_fields(scope);
-  }
+  if (message->fields.size) emit_fields(scope);
   const flag flags[] = {
       {message->map_entry, "HLOPB_TYPE_MAP_ENTRY"},
       {gen_has_maps(message), "HLOPB_TYPE_HAS_MAPS"},
@@ -118,8 +116,7 @@ static void emit_message(gen_scope scope) {
   };
   gen_emit(scope,
            gen_format("const hlopb_descriptor $D = {\n    .full_name = %s,", type_names(message)));
-  if (message->fields.size)
-    gen_emit(scope, "    .fields = fields_$S.fields,\n    .slot_fields = slots_$S,");
+  if (message->fields.size) gen_emit(scope, "    .fields = fields_$S.fields,");
   if (message->fast) gen_emit(scope, "    .fast = $Pfast_decode_$S,");
   if (has_quick_loop(message)) gen_emit(scope, "    .quick = $Pquick_loop_$S,");
   gen_emit(scope, gen_format("    .field_count = %zu,\n    .rare_slots = %u,\n"

@@ -31,7 +31,7 @@ struct hlopb_field {
   uint32_t name_offset;
 };
 
-// For a name at `offset` in the characters that follow an array of fields, `fields` from its end.
+// For a name at `offset` bytes past an array of fields, `fields` from its end.
 #define HLOPB_NAME_AT(fields, offset) ((fields) * sizeof(hlopb_field) + (offset))
 
 enum {
@@ -43,7 +43,7 @@ enum {
   HLOPB_TYPE_HOT_ONEOF = 1 << 4,  // Some hot slots are those of a oneof.
 };
 
-// In `slot_fields`, the two slots of a oneof, which belong to no one field.
+// In place of a field's index, the two slots of a oneof, which belong to no one field.
 enum { HLOPB_ONEOF_VALUE = 0xfffe, HLOPB_ONEOF_CASE = 0xffff };
 
 struct hlopb_decoder;
@@ -54,15 +54,14 @@ enum { HLOPB_MAX_QUICK_NESTING = 4 };
 // Hot slots, and likewise rare slots, are numbered in the order of their fields' numbers.
 struct hlopb_descriptor {
   const char *full_name;
-  const hlopb_field *fields;  // In order of number.
-  // The index of each slot's field: the hot slots, then those from HLOPB_SLOT_FIRST_RARE_FIELD on.
-  const uint16_t *slot_fields;
+  // In order of number. After them come the index of each slot's field, and then their names.
+  const hlopb_field *fields;
   // The generated decoder (see messages/fast_steps.h), or NULL.
   hlopb_word (*fast)(struct hlopb_decoder *decoder, const uint8_t *p, const uint8_t *end,
                      uint32_t depth);
   // The loop for a run of these (see messages/quick_steps.h), or NULL.
   const uint8_t *(*quick)(struct hlopb_decoder *decoder, const uint8_t *p, const uint8_t *end,
-                          uint8_t tag);
+                          uint8_t tag, uint32_t depth);
   uint16_t field_count;
   uint16_t rare_slots;  // With those that every type has.
   uint8_t hot_slots;

@@ -20,21 +20,21 @@ static hlopb_word hlopb_fast_decode_Any(hlopb_decoder *d, const uint8_t *p, cons
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[16];
 } fields_Any = {{
     // type_url
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 4)},
     // value
-    {NULL, 2, 2, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(1, 9)},
+    {NULL, 2, 2, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(1, 13)},
   },
+  {0, 1},
   "type_url\0"
   "value\0"
 };
-static const uint16_t slots_Any[] = {0, 1};
 const hlopb_descriptor hlopb_table_Any = {
     .full_name = "google.protobuf.Any",
     .fields = fields_Any.fields,
-    .slot_fields = slots_Any,
     .fast = hlopb_fast_decode_Any,
     .field_count = 2,
     .rare_slots = 3,

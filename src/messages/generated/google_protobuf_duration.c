@@ -20,21 +20,21 @@ static hlopb_word hlopb_fast_decode_Duration(hlopb_decoder *d, const uint8_t *p,
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[15];
 } fields_Duration = {{
     // seconds
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // nanos
-    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 8)},
+    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 12)},
   },
+  {0, 1},
   "seconds\0"
   "nanos\0"
 };
-static const uint16_t slots_Duration[] = {0, 1};
 const hlopb_descriptor hlopb_table_Duration = {
     .full_name = "google.protobuf.Duration",
     .fields = fields_Duration.fields,
-    .slot_fields = slots_Duration,
     .fast = hlopb_fast_decode_Duration,
     .field_count = 2,
     .rare_slots = 3,

@@ -3,18 +3,18 @@
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[7];
 } fields_DoubleValue = {{
     // value
-    {NULL, 1, 1, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "value\0"
 };
-static const uint16_t slots_DoubleValue[] = {0};
 const hlopb_descriptor hlopb_table_DoubleValue = {
     .full_name = "google.protobuf.DoubleValue",
     .fields = fields_DoubleValue.fields,
-    .slot_fields = slots_DoubleValue,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -23,18 +23,18 @@ const hlopb_descriptor hlopb_table_DoubleValue = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[7];
 } fields_FloatValue = {{
     // value
-    {NULL, 1, 1, HLOPB_KIND_FLOAT, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_FLOAT, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "value\0"
 };
-static const uint16_t slots_FloatValue[] = {0};
 const hlopb_descriptor hlopb_table_FloatValue = {
     .full_name = "google.protobuf.FloatValue",
     .fields = fields_FloatValue.fields,
-    .slot_fields = slots_FloatValue,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -43,18 +43,18 @@ const hlopb_descriptor hlopb_table_FloatValue = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[7];
 } fields_Int64Value = {{
     // value
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "value\0"
 };
-static const uint16_t slots_Int64Value[] = {0};
 const hlopb_descriptor hlopb_table_Int64Value = {
     .full_name = "google.protobuf.Int64Value",
     .fields = fields_Int64Value.fields,
-    .slot_fields = slots_Int64Value,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -63,18 +63,18 @@ const hlopb_descriptor hlopb_table_Int64Value = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[7];
 } fields_UInt64Value = {{
     // value
-    {NULL, 1, 1, HLOPB_KIND_UINT64, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_UINT64, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "value\0"
 };
-static const uint16_t slots_UInt64Value[] = {0};
 const hlopb_descriptor hlopb_table_UInt64Value = {
     .full_name = "google.protobuf.UInt64Value",
     .fields = fields_UInt64Value.fields,
-    .slot_fields = slots_UInt64Value,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -83,18 +83,18 @@ const hlopb_descriptor hlopb_table_UInt64Value = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[7];
 } fields_Int32Value = {{
     // value
-    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "value\0"
 };
-static const uint16_t slots_Int32Value[] = {0};
 const hlopb_descriptor hlopb_table_Int32Value = {
     .full_name = "google.protobuf.Int32Value",
     .fields = fields_Int32Value.fields,
-    .slot_fields = slots_Int32Value,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -103,18 +103,18 @@ const hlopb_descriptor hlopb_table_Int32Value = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[7];
 } fields_UInt32Value = {{
     // value
-    {NULL, 1, 1, HLOPB_KIND_UINT32, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_UINT32, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "value\0"
 };
-static const uint16_t slots_UInt32Value[] = {0};
 const hlopb_descriptor hlopb_table_UInt32Value = {
     .full_name = "google.protobuf.UInt32Value",
     .fields = fields_UInt32Value.fields,
-    .slot_fields = slots_UInt32Value,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -123,18 +123,18 @@ const hlopb_descriptor hlopb_table_UInt32Value = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[7];
 } fields_BoolValue = {{
     // value
-    {NULL, 1, 1, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "value\0"
 };
-static const uint16_t slots_BoolValue[] = {0};
 const hlopb_descriptor hlopb_table_BoolValue = {
     .full_name = "google.protobuf.BoolValue",
     .fields = fields_BoolValue.fields,
-    .slot_fields = slots_BoolValue,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -143,18 +143,18 @@ const hlopb_descriptor hlopb_table_BoolValue = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[7];
 } fields_StringValue = {{
     // value
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "value\0"
 };
-static const uint16_t slots_StringValue[] = {0};
 const hlopb_descriptor hlopb_table_StringValue = {
     .full_name = "google.protobuf.StringValue",
     .fields = fields_StringValue.fields,
-    .slot_fields = slots_StringValue,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -163,18 +163,18 @@ const hlopb_descriptor hlopb_table_StringValue = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[7];
 } fields_BytesValue = {{
     // value
-    {NULL, 1, 1, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "value\0"
 };
-static const uint16_t slots_BytesValue[] = {0};
 const hlopb_descriptor hlopb_table_BytesValue = {
     .full_name = "google.protobuf.BytesValue",
     .fields = fields_BytesValue.fields,
-    .slot_fields = slots_BytesValue,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,

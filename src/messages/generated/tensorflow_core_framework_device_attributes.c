@@ -30,24 +30,24 @@ static hlopb_word hlopb_fast_decode_DeviceAttributes(hlopb_decoder *d, const uin
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[25];
 } fields_InterconnectLink = {{
     // device_id
-    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 6)},
     // type
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 10)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 16)},
     // strength
-    {NULL, 3, 3, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 15)},
+    {NULL, 3, 3, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 21)},
   },
+  {0, 1, 2},
   "device_id\0"
   "type\0"
   "strength\0"
 };
-static const uint16_t slots_InterconnectLink[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_InterconnectLink = {
     .full_name = "tensorflow.InterconnectLink",
     .fields = fields_InterconnectLink.fields,
-    .slot_fields = slots_InterconnectLink,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -56,19 +56,19 @@ const hlopb_descriptor hlopb_table_InterconnectLink = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[6];
 } fields_LocalLinks = {{
     // link
     {&hlopb_table_InterconnectLink, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 0)},
+        HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "link\0"
 };
-static const uint16_t slots_LocalLinks[] = {0};
 const hlopb_descriptor hlopb_table_LocalLinks = {
     .full_name = "tensorflow.LocalLinks",
     .fields = fields_LocalLinks.fields,
-    .slot_fields = slots_LocalLinks,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -77,24 +77,24 @@ const hlopb_descriptor hlopb_table_LocalLinks = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[24];
 } fields_DeviceLocality = {{
     // bus_id
-    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 6)},
     // numa_node
-    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 7)},
+    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 13)},
     // links
-    {&hlopb_table_LocalLinks, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 17)},
+    {&hlopb_table_LocalLinks, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 23)},
   },
+  {0, 1, 2},
   "bus_id\0"
   "numa_node\0"
   "links\0"
 };
-static const uint16_t slots_DeviceLocality[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_DeviceLocality = {
     .full_name = "tensorflow.DeviceLocality",
     .fields = fields_DeviceLocality.fields,
-    .slot_fields = slots_DeviceLocality,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -103,23 +103,25 @@ const hlopb_descriptor hlopb_table_DeviceLocality = {
 
 static const struct {
   hlopb_field fields[7];
+  uint16_t slots[7];
   char names[87];
 } fields_DeviceAttributes = {{
     // name
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(7, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(7, 14)},
     // device_type
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(6, 5)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(6, 19)},
     // memory_limit
-    {NULL, 4, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 17)},
+    {NULL, 4, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 31)},
     // locality
-    {&hlopb_table_DeviceLocality, 5, 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(4, 30)},
+    {&hlopb_table_DeviceLocality, 5, 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(4, 44)},
     // incarnation
-    {NULL, 6, 5, HLOPB_KIND_FIXED64, 0, HLOPB_NAME_AT(3, 39)},
+    {NULL, 6, 5, HLOPB_KIND_FIXED64, 0, HLOPB_NAME_AT(3, 53)},
     // physical_device_desc
-    {NULL, 7, 6, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 51)},
+    {NULL, 7, 6, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 65)},
     // xla_global_id
-    {NULL, 8, 7, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 72)},
+    {NULL, 8, 7, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 86)},
   },
+  {0, 1, 2, 3, 4, 5, 6},
   "name\0"
   "device_type\0"
   "memory_limit\0"
@@ -128,11 +130,9 @@ static const struct {
   "physical_device_desc\0"
   "xla_global_id\0"
 };
-static const uint16_t slots_DeviceAttributes[] = {0, 1, 2, 3, 4, 5, 6};
 const hlopb_descriptor hlopb_table_DeviceAttributes = {
     .full_name = "tensorflow.DeviceAttributes",
     .fields = fields_DeviceAttributes.fields,
-    .slot_fields = slots_DeviceAttributes,
     .fast = hlopb_fast_decode_DeviceAttributes,
     .field_count = 7,
     .rare_slots = 3,

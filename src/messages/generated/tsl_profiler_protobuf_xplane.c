@@ -3,27 +3,27 @@
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[34];
 } fields_XSpace = {{
     // planes
-    {&hlopb_table_XPlane, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(4, 0)},
+    {&hlopb_table_XPlane, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(4, 8)},
     // errors
-    {NULL, 2, 2, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(3, 7)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(3, 15)},
     // warnings
-    {NULL, 3, 3, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 14)},
+    {NULL, 3, 3, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 22)},
     // hostnames
-    {NULL, 4, 4, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 23)},
+    {NULL, 4, 4, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 31)},
   },
+  {0, 1, 2, 3},
   "planes\0"
   "errors\0"
   "warnings\0"
   "hostnames\0"
 };
-static const uint16_t slots_XSpace[] = {0, 1, 2, 3};
 const hlopb_descriptor hlopb_table_XSpace = {
     .full_name = "tensorflow.profiler.XSpace",
     .fields = fields_XSpace.fields,
-    .slot_fields = slots_XSpace,
     .field_count = 4,
     .rare_slots = 3,
     .hot_slots = 4,
@@ -32,23 +32,25 @@ const hlopb_descriptor hlopb_table_XSpace = {
 
 static const struct {
   hlopb_field fields[6];
+  uint16_t slots[6];
   char names[50];
 } fields_XPlane = {{
     // id
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 12)},
     // name
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(5, 3)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(5, 15)},
     // lines
-    {&hlopb_table_XLine, 3, 3, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(4, 8)},
+    {&hlopb_table_XLine, 3, 3, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(4, 20)},
     // event_metadata
     {&hlopb_table_XPlane_EventMetadataEntry, 4, 4, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(3, 14)},
+        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(3, 26)},
     // stat_metadata
     {&hlopb_table_XPlane_StatMetadataEntry, 5, 5, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(2, 29)},
+        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(2, 41)},
     // stats
-    {&hlopb_table_XStat, 6, 6, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 43)},
+    {&hlopb_table_XStat, 6, 6, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 55)},
   },
+  {0, 1, 2, 3, 4, 5},
   "id\0"
   "name\0"
   "lines\0"
@@ -56,11 +58,9 @@ static const struct {
   "stat_metadata\0"
   "stats\0"
 };
-static const uint16_t slots_XPlane[] = {0, 1, 2, 3, 4, 5};
 const hlopb_descriptor hlopb_table_XPlane = {
     .full_name = "tensorflow.profiler.XPlane",
     .fields = fields_XPlane.fields,
-    .slot_fields = slots_XPlane,
     .field_count = 6,
     .rare_slots = 3,
     .hot_slots = 6,
@@ -69,21 +69,21 @@ const hlopb_descriptor hlopb_table_XPlane = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[11];
 } fields_XPlane_EventMetadataEntry = {{
     // key
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // value
-    {&hlopb_table_XEventMetadata, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 4)},
+    {&hlopb_table_XEventMetadata, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 8)},
   },
+  {0, 1},
   "key\0"
   "value\0"
 };
-static const uint16_t slots_XPlane_EventMetadataEntry[] = {0, 1};
 const hlopb_descriptor hlopb_table_XPlane_EventMetadataEntry = {
     .full_name = "tensorflow.profiler.XPlane.EventMetadataEntry",
     .fields = fields_XPlane_EventMetadataEntry.fields,
-    .slot_fields = slots_XPlane_EventMetadataEntry,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -92,21 +92,21 @@ const hlopb_descriptor hlopb_table_XPlane_EventMetadataEntry = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[11];
 } fields_XPlane_StatMetadataEntry = {{
     // key
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // value
-    {&hlopb_table_XStatMetadata, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 4)},
+    {&hlopb_table_XStatMetadata, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 8)},
   },
+  {0, 1},
   "key\0"
   "value\0"
 };
-static const uint16_t slots_XPlane_StatMetadataEntry[] = {0, 1};
 const hlopb_descriptor hlopb_table_XPlane_StatMetadataEntry = {
     .full_name = "tensorflow.profiler.XPlane.StatMetadataEntry",
     .fields = fields_XPlane_StatMetadataEntry.fields,
-    .slot_fields = slots_XPlane_StatMetadataEntry,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -115,23 +115,25 @@ const hlopb_descriptor hlopb_table_XPlane_StatMetadataEntry = {
 
 static const struct {
   hlopb_field fields[7];
+  uint16_t slots[7];
   char names[65];
 } fields_XLine = {{
     // id
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(7, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(7, 14)},
     // name
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(6, 3)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(6, 17)},
     // timestamp_ns
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 8)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 22)},
     // events
-    {&hlopb_table_XEvent, 4, 4, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(4, 21)},
+    {&hlopb_table_XEvent, 4, 4, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(4, 35)},
     // duration_ps
-    {NULL, 9, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 28)},
+    {NULL, 9, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 42)},
     // display_id
-    {NULL, 10, 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 40)},
+    {NULL, 10, 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 54)},
     // display_name
-    {NULL, 11, 7, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 51)},
+    {NULL, 11, 7, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 65)},
   },
+  {0, 1, 2, 3, 4, 5, 6},
   "id\0"
   "name\0"
   "timestamp_ns\0"
@@ -140,11 +142,9 @@ static const struct {
   "display_id\0"
   "display_name\0"
 };
-static const uint16_t slots_XLine[] = {0, 1, 2, 3, 4, 5, 6};
 const hlopb_descriptor hlopb_table_XLine = {
     .full_name = "tensorflow.profiler.XLine",
     .fields = fields_XLine.fields,
-    .slot_fields = slots_XLine,
     .field_count = 7,
     .rare_slots = 3,
     .hot_slots = 7,
@@ -153,32 +153,32 @@ const hlopb_descriptor hlopb_table_XLine = {
 
 static const struct {
   hlopb_field fields[5];
+  uint16_t slots[5];
   char names[71];
 } fields_XEvent = {{
     // metadata_id
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 10)},
     // offset_ps
     {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES,
-        HLOPB_NAME_AT(4, 12)},
+        HLOPB_NAME_AT(4, 22)},
     // duration_ps
-    {NULL, 3, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 29)},
+    {NULL, 3, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 39)},
     // stats
-    {&hlopb_table_XStat, 4, 5, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 41)},
+    {&hlopb_table_XStat, 4, 5, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 51)},
     // num_occurrences
     {NULL, 5, 2, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES,
-        HLOPB_NAME_AT(1, 47)},
+        HLOPB_NAME_AT(1, 57)},
   },
+  {0, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, 2, 3},
   "metadata_id\0"
   "offset_ps\0data\0\0\0"
   "duration_ps\0"
   "stats\0"
   "num_occurrences\0data\0\0\0"
 };
-static const uint16_t slots_XEvent[] = {0, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, 2, 3};
 const hlopb_descriptor hlopb_table_XEvent = {
     .full_name = "tensorflow.profiler.XEvent",
     .fields = fields_XEvent.fields,
-    .slot_fields = slots_XEvent,
     .field_count = 5,
     .rare_slots = 3,
     .hot_slots = 5,
@@ -187,29 +187,31 @@ const hlopb_descriptor hlopb_table_XEvent = {
 
 static const struct {
   hlopb_field fields[7];
+  uint16_t slots[3];
   char names[131];
 } fields_XStat = {{
     // metadata_id
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(7, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(7, 6)},
     // double_value
     {NULL, 2, 2, HLOPB_KIND_DOUBLE, HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES,
-        HLOPB_NAME_AT(6, 12)},
+        HLOPB_NAME_AT(6, 18)},
     // uint64_value
     {NULL, 3, 2, HLOPB_KIND_UINT64, HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES,
-        HLOPB_NAME_AT(5, 33)},
+        HLOPB_NAME_AT(5, 39)},
     // int64_value
     {NULL, 4, 2, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES,
-        HLOPB_NAME_AT(4, 54)},
+        HLOPB_NAME_AT(4, 60)},
     // str_value
     {NULL, 5, 2, HLOPB_KIND_STRING, HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES,
-        HLOPB_NAME_AT(3, 74)},
+        HLOPB_NAME_AT(3, 80)},
     // bytes_value
     {NULL, 6, 2, HLOPB_KIND_BYTES, HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES,
-        HLOPB_NAME_AT(2, 92)},
+        HLOPB_NAME_AT(2, 98)},
     // ref_value
     {NULL, 7, 2, HLOPB_KIND_UINT64, HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES,
-        HLOPB_NAME_AT(1, 112)},
+        HLOPB_NAME_AT(1, 118)},
   },
+  {0, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE},
   "metadata_id\0"
   "double_value\0value\0\0\0"
   "uint64_value\0value\0\0\0"
@@ -218,11 +220,9 @@ static const struct {
   "bytes_value\0value\0\0\0"
   "ref_value\0value\0\0\0"
 };
-static const uint16_t slots_XStat[] = {0, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE};
 const hlopb_descriptor hlopb_table_XStat = {
     .full_name = "tensorflow.profiler.XStat",
     .fields = fields_XStat.fields,
-    .slot_fields = slots_XStat,
     .field_count = 7,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -231,21 +231,23 @@ const hlopb_descriptor hlopb_table_XStat = {
 
 static const struct {
   hlopb_field fields[6];
+  uint16_t slots[6];
   char names[46];
 } fields_XEventMetadata = {{
     // id
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 12)},
     // name
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(5, 3)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(5, 15)},
     // metadata
-    {NULL, 3, 3, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(4, 8)},
+    {NULL, 3, 3, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(4, 20)},
     // display_name
-    {NULL, 4, 4, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(3, 17)},
+    {NULL, 4, 4, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(3, 29)},
     // stats
-    {&hlopb_table_XStat, 5, 5, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 30)},
+    {&hlopb_table_XStat, 5, 5, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 42)},
     // child_id
-    {NULL, 6, 6, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 36)},
+    {NULL, 6, 6, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 48)},
   },
+  {0, 1, 2, 3, 4, 5},
   "id\0"
   "name\0"
   "metadata\0"
@@ -253,11 +255,9 @@ static const struct {
   "stats\0"
   "child_id\0"
 };
-static const uint16_t slots_XEventMetadata[] = {0, 1, 2, 3, 4, 5};
 const hlopb_descriptor hlopb_table_XEventMetadata = {
     .full_name = "tensorflow.profiler.XEventMetadata",
     .fields = fields_XEventMetadata.fields,
-    .slot_fields = slots_XEventMetadata,
     .field_count = 6,
     .rare_slots = 3,
     .hot_slots = 6,
@@ -266,24 +266,24 @@ const hlopb_descriptor hlopb_table_XEventMetadata = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[21];
 } fields_XStatMetadata = {{
     // id
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 6)},
     // name
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 3)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 9)},
     // description
-    {NULL, 3, 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 8)},
+    {NULL, 3, 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 14)},
   },
+  {0, 1, 2},
   "id\0"
   "name\0"
   "description\0"
 };
-static const uint16_t slots_XStatMetadata[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_XStatMetadata = {
     .full_name = "tensorflow.profiler.XStatMetadata",
     .fields = fields_XStatMetadata.fields,
-    .slot_fields = slots_XStatMetadata,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,

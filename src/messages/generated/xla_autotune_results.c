@@ -38,22 +38,22 @@ static hlopb_word hlopb_fast_decode_AutotuneResults_Entry(hlopb_decoder *d, cons
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[17];
 } fields_AutotuneResults = {{
     // version
-    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 4)},
     // results
     {&hlopb_table_AutotuneResults_Entry, 4, 2, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 8)},
+        HLOPB_NAME_AT(1, 12)},
   },
+  {0, 1},
   "version\0"
   "results\0"
 };
-static const uint16_t slots_AutotuneResults[] = {0, 1};
 const hlopb_descriptor hlopb_table_AutotuneResults = {
     .full_name = "xla.AutotuneResults",
     .fields = fields_AutotuneResults.fields,
-    .slot_fields = slots_AutotuneResults,
     .fast = hlopb_fast_decode_AutotuneResults,
     .field_count = 2,
     .rare_slots = 3,
@@ -63,27 +63,27 @@ const hlopb_descriptor hlopb_table_AutotuneResults = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[27];
 } fields_AutotuneResults_Entry = {{
     // device
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 8)},
     // hlo
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(3, 7)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(3, 15)},
     // result
-    {&hlopb_table_AutotuneResult, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 11)},
+    {&hlopb_table_AutotuneResult, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 19)},
     // version
-    {NULL, 4, 4, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 18)},
+    {NULL, 4, 4, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 26)},
   },
+  {0, 1, 2, 3},
   "device\0"
   "hlo\0"
   "result\0"
   "version\0"
 };
-static const uint16_t slots_AutotuneResults_Entry[] = {0, 1, 2, 3};
 const hlopb_descriptor hlopb_table_AutotuneResults_Entry = {
     .full_name = "xla.AutotuneResults.Entry",
     .fields = fields_AutotuneResults_Entry.fields,
-    .slot_fields = slots_AutotuneResults_Entry,
     .fast = hlopb_fast_decode_AutotuneResults_Entry,
     .field_count = 4,
     .rare_slots = 3,
@@ -93,19 +93,19 @@ const hlopb_descriptor hlopb_table_AutotuneResults_Entry = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[6];
 } fields_AutotuningLogs = {{
     // logs
     {&hlopb_table_AutotuningLog, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 0)},
+        HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "logs\0"
 };
-static const uint16_t slots_AutotuningLogs[] = {0};
 const hlopb_descriptor hlopb_table_AutotuningLogs = {
     .full_name = "xla.AutotuningLogs",
     .fields = fields_AutotuningLogs.fields,
-    .slot_fields = slots_AutotuningLogs,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,

@@ -172,21 +172,23 @@ const hlopb_enum hlopb_table_AutotuneResult_FailureKind = {
 
 static const struct {
   hlopb_field fields[6];
+  uint16_t slots[6];
   char names[61];
 } fields_CudnnVersion = {{
     // major
-    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(6, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(6, 12)},
     // minor
-    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(5, 6)},
+    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(5, 18)},
     // patch
-    {NULL, 3, 3, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(4, 12)},
+    {NULL, 3, 3, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(4, 24)},
     // major_version
-    {NULL, 4, 4, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 18)},
+    {NULL, 4, 4, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 30)},
     // minor_version
-    {NULL, 5, 5, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 32)},
+    {NULL, 5, 5, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 44)},
     // patch_version
-    {NULL, 6, 6, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 46)},
+    {NULL, 6, 6, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 58)},
   },
+  {0, 1, 2, 3, 4, 5},
   "major\0"
   "minor\0"
   "patch\0"
@@ -194,11 +196,9 @@ static const struct {
   "minor_version\0"
   "patch_version\0"
 };
-static const uint16_t slots_CudnnVersion[] = {0, 1, 2, 3, 4, 5};
 const hlopb_descriptor hlopb_table_CudnnVersion = {
     .full_name = "xla.CudnnVersion",
     .fields = fields_CudnnVersion.fields,
-    .slot_fields = slots_CudnnVersion,
     .fast = hlopb_fast_decode_CudnnVersion,
     .field_count = 6,
     .rare_slots = 3,
@@ -208,27 +208,27 @@ const hlopb_descriptor hlopb_table_CudnnVersion = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[41];
 } fields_ComputeCapability = {{
     // major
-    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(4, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(4, 8)},
     // minor
-    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 6)},
+    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 14)},
     // major_version
-    {NULL, 3, 3, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 12)},
+    {NULL, 3, 3, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 20)},
     // minor_version
-    {NULL, 4, 4, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 26)},
+    {NULL, 4, 4, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 34)},
   },
+  {0, 1, 2, 3},
   "major\0"
   "minor\0"
   "major_version\0"
   "minor_version\0"
 };
-static const uint16_t slots_ComputeCapability[] = {0, 1, 2, 3};
 const hlopb_descriptor hlopb_table_ComputeCapability = {
     .full_name = "xla.ComputeCapability",
     .fields = fields_ComputeCapability.fields,
-    .slot_fields = slots_ComputeCapability,
     .fast = hlopb_fast_decode_ComputeCapability,
     .field_count = 4,
     .rare_slots = 3,
@@ -238,37 +238,39 @@ const hlopb_descriptor hlopb_table_ComputeCapability = {
 
 static const struct {
   hlopb_field fields[10];
+  uint16_t slots[5];
   char names[143];
 } fields_AutotuneResult = {{
     // conv
     {&hlopb_table_AutotuneResult_ConvKey, 5, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(10, 0)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(10, 10)},
     // gemm
     {&hlopb_table_AutotuneResult_GemmKey, 6, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(9, 11)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(9, 21)},
     // failure
     {&hlopb_table_AutotuneResult_FailureResult, 7, HLOPB_RARE + 3, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(8, 22)},
+        HLOPB_NAME_AT(8, 32)},
     // scratch_bytes
-    {NULL, 8, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(7, 30)},
+    {NULL, 8, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(7, 40)},
     // run_time
-    {&hlopb_table_Duration, 9, 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(6, 44)},
+    {&hlopb_table_Duration, 9, 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(6, 54)},
     // cuda_conv_plan
     {&hlopb_table_AutotuneResult_CudaConvPlanKey, 15, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(5, 53)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(5, 63)},
     // algorithm
     {&hlopb_table_dnn_AlgorithmProto, 16, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(4, 74)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(4, 84)},
     // triton
     {&hlopb_table_AutotuneResult_TritonGemmKey, 17, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(3, 90)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(3, 100)},
     // custom_kernel_fusion
     {&hlopb_table_AutotuneResult_CustomKernelFusionKey, 18, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(2, 103)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(2, 113)},
     // other
     {&hlopb_table_AutotuneResult_BackendConfigKey, 19, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(1, 130)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(1, 140)},
   },
+  {HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, 3, 4, 2},
   "conv\0key\0\0\0"
   "gemm\0key\0\0\0"
   "failure\0"
@@ -280,11 +282,9 @@ static const struct {
   "custom_kernel_fusion\0key\0\0\0"
   "other\0key\0\0\0"
 };
-static const uint16_t slots_AutotuneResult[] = {HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, 3, 4, 2};
 const hlopb_descriptor hlopb_table_AutotuneResult = {
     .full_name = "xla.AutotuneResult",
     .fields = fields_AutotuneResult.fields,
-    .slot_fields = slots_AutotuneResult,
     .fast = hlopb_fast_decode_AutotuneResult,
     .field_count = 10,
     .rare_slots = 4,
@@ -294,27 +294,29 @@ const hlopb_descriptor hlopb_table_AutotuneResult = {
 
 static const struct {
   hlopb_field fields[7];
+  uint16_t slots[5];
   char names[124];
 } fields_AutotuneResult_FailureResult = {{
     // kind
-    {&hlopb_table_AutotuneResult_FailureKind, 1, 1, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(7, 0)},
+    {&hlopb_table_AutotuneResult_FailureKind, 1, 1, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(7, 10)},
     // msg
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(6, 5)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(6, 15)},
     // reference_conv
     {&hlopb_table_AutotuneResult_ConvKey, 11, 3, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(5, 9)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(5, 19)},
     // reference_gemm
     {&hlopb_table_AutotuneResult_GemmKey, 12, 3, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(4, 30)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(4, 40)},
     // buffer_address
-    {NULL, 13, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 51)},
+    {NULL, 13, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 61)},
     // reference_cuda_conv_plan
     {&hlopb_table_AutotuneResult_CudaConvPlanKey, 14, 3, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(2, 66)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(2, 76)},
     // reference_algorithm
     {&hlopb_table_dnn_AlgorithmProto, 15, 3, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(1, 97)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(1, 107)},
   },
+  {0, 1, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, 4},
   "kind\0"
   "msg\0"
   "reference_conv\0key\0\0\0"
@@ -323,12 +325,9 @@ static const struct {
   "reference_cuda_conv_plan\0key\0\0\0"
   "reference_algorithm\0key\0\0\0"
 };
-static const uint16_t slots_AutotuneResult_FailureResult[] =
-    {0, 1, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, 4};
 const hlopb_descriptor hlopb_table_AutotuneResult_FailureResult = {
     .full_name = "xla.AutotuneResult.FailureResult",
     .fields = fields_AutotuneResult_FailureResult.fields,
-    .slot_fields = slots_AutotuneResult_FailureResult,
     .field_count = 7,
     .rare_slots = 3,
     .hot_slots = 5,
@@ -337,21 +336,21 @@ const hlopb_descriptor hlopb_table_AutotuneResult_FailureResult = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[30];
 } fields_AutotuneResult_ConvKey = {{
     // algorithm
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // tensor_ops_enabled
-    {NULL, 2, 2, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 10)},
+    {NULL, 2, 2, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 14)},
   },
+  {0, 1},
   "algorithm\0"
   "tensor_ops_enabled\0"
 };
-static const uint16_t slots_AutotuneResult_ConvKey[] = {0, 1};
 const hlopb_descriptor hlopb_table_AutotuneResult_ConvKey = {
     .full_name = "xla.AutotuneResult.ConvKey",
     .fields = fields_AutotuneResult_ConvKey.fields,
-    .slot_fields = slots_AutotuneResult_ConvKey,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -360,21 +359,21 @@ const hlopb_descriptor hlopb_table_AutotuneResult_ConvKey = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[35];
 } fields_AutotuneResult_GemmKey = {{
     // algorithm
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // autotune_workspace_size
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 10)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 14)},
   },
+  {0, 1},
   "algorithm\0"
   "autotune_workspace_size\0"
 };
-static const uint16_t slots_AutotuneResult_GemmKey[] = {0, 1};
 const hlopb_descriptor hlopb_table_AutotuneResult_GemmKey = {
     .full_name = "xla.AutotuneResult.GemmKey",
     .fields = fields_AutotuneResult_GemmKey.fields,
-    .slot_fields = slots_AutotuneResult_GemmKey,
     .fast = hlopb_fast_decode_AutotuneResult_GemmKey,
     .field_count = 2,
     .rare_slots = 3,
@@ -384,18 +383,18 @@ const hlopb_descriptor hlopb_table_AutotuneResult_GemmKey = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[14];
 } fields_AutotuneResult_CudaConvPlanKey = {{
     // exec_plan_id
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "exec_plan_id\0"
 };
-static const uint16_t slots_AutotuneResult_CudaConvPlanKey[] = {0};
 const hlopb_descriptor hlopb_table_AutotuneResult_CudaConvPlanKey = {
     .full_name = "xla.AutotuneResult.CudaConvPlanKey",
     .fields = fields_AutotuneResult_CudaConvPlanKey.fields,
-    .slot_fields = slots_AutotuneResult_CudaConvPlanKey,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -404,29 +403,31 @@ const hlopb_descriptor hlopb_table_AutotuneResult_CudaConvPlanKey = {
 
 static const struct {
   hlopb_field fields[10];
+  uint16_t slots[10];
   char names[122];
 } fields_AutotuneResult_TritonGemmKey = {{
     // block_m
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(10, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(10, 20)},
     // block_n
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(9, 8)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(9, 28)},
     // block_k
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(8, 16)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(8, 36)},
     // split_k
-    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(7, 24)},
+    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(7, 44)},
     // num_stages
-    {NULL, 5, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 32)},
+    {NULL, 5, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 52)},
     // num_warps
-    {NULL, 6, 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 43)},
+    {NULL, 6, 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 63)},
     // num_ctas
-    {NULL, 7, 7, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 53)},
+    {NULL, 7, 7, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 73)},
     // is_tma_allowed
-    {NULL, 8, 8, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(3, 62)},
+    {NULL, 8, 8, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(3, 82)},
     // is_warp_specialization_allowed
-    {NULL, 9, HLOPB_RARE + 3, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 77)},
+    {NULL, 9, HLOPB_RARE + 3, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 97)},
     // waves_per_eu
-    {NULL, 10, HLOPB_RARE + 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 108)},
+    {NULL, 10, HLOPB_RARE + 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 128)},
   },
+  {0, 1, 2, 3, 4, 5, 6, 7, 8, 9},
   "block_m\0"
   "block_n\0"
   "block_k\0"
@@ -438,11 +439,9 @@ static const struct {
   "is_warp_specialization_allowed\0"
   "waves_per_eu\0"
 };
-static const uint16_t slots_AutotuneResult_TritonGemmKey[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
 const hlopb_descriptor hlopb_table_AutotuneResult_TritonGemmKey = {
     .full_name = "xla.AutotuneResult.TritonGemmKey",
     .fields = fields_AutotuneResult_TritonGemmKey.fields,
-    .slot_fields = slots_AutotuneResult_TritonGemmKey,
     .fast = hlopb_fast_decode_AutotuneResult_TritonGemmKey,
     .field_count = 10,
     .rare_slots = 5,
@@ -452,18 +451,18 @@ const hlopb_descriptor hlopb_table_AutotuneResult_TritonGemmKey = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[14];
 } fields_AutotuneResult_CustomKernelFusionKey = {{
     // kernel_index
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "kernel_index\0"
 };
-static const uint16_t slots_AutotuneResult_CustomKernelFusionKey[] = {0};
 const hlopb_descriptor hlopb_table_AutotuneResult_CustomKernelFusionKey = {
     .full_name = "xla.AutotuneResult.CustomKernelFusionKey",
     .fields = fields_AutotuneResult_CustomKernelFusionKey.fields,
-    .slot_fields = slots_AutotuneResult_CustomKernelFusionKey,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -472,21 +471,21 @@ const hlopb_descriptor hlopb_table_AutotuneResult_CustomKernelFusionKey = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[13];
 } fields_AutotuneResult_BackendConfigKey = {{
     // name
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 4)},
     // config
-    {&hlopb_table_Any, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 5)},
+    {&hlopb_table_Any, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 9)},
   },
+  {0, 1},
   "name\0"
   "config\0"
 };
-static const uint16_t slots_AutotuneResult_BackendConfigKey[] = {0, 1};
 const hlopb_descriptor hlopb_table_AutotuneResult_BackendConfigKey = {
     .full_name = "xla.AutotuneResult.BackendConfigKey",
     .fields = fields_AutotuneResult_BackendConfigKey.fields,
-    .slot_fields = slots_AutotuneResult_BackendConfigKey,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -495,19 +494,19 @@ const hlopb_descriptor hlopb_table_AutotuneResult_BackendConfigKey = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[8];
 } fields_TritonGemmConfigsProto = {{
     // config
     {&hlopb_table_AutotuneResult_TritonGemmKey, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 0)},
+        HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "config\0"
 };
-static const uint16_t slots_TritonGemmConfigsProto[] = {0};
 const hlopb_descriptor hlopb_table_TritonGemmConfigsProto = {
     .full_name = "xla.TritonGemmConfigsProto",
     .fields = fields_TritonGemmConfigsProto.fields,
-    .slot_fields = slots_TritonGemmConfigsProto,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -516,28 +515,30 @@ const hlopb_descriptor hlopb_table_TritonGemmConfigsProto = {
 
 static const struct {
   hlopb_field fields[9];
+  uint16_t slots[9];
   char names[121];
 } fields_AutotuningLog = {{
     // instr
-    {&hlopb_table_Any, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(9, 0)},
+    {&hlopb_table_Any, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(9, 18)},
     // results
     {&hlopb_table_AutotuneResult, 2, 2, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(8, 6)},
+        HLOPB_NAME_AT(8, 24)},
     // cudnn_version
-    {&hlopb_table_CudnnVersion, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(7, 14)},
+    {&hlopb_table_CudnnVersion, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(7, 32)},
     // compute_capability
-    {&hlopb_table_ComputeCapability, 4, 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(6, 28)},
+    {&hlopb_table_ComputeCapability, 4, 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(6, 46)},
     // device_pci_bus_id
-    {NULL, 5, 5, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(5, 47)},
+    {NULL, 5, 5, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(5, 65)},
     // blas_version
-    {NULL, 6, 6, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 65)},
+    {NULL, 6, 6, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 83)},
     // fusion_name
-    {NULL, 7, 7, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(3, 78)},
+    {NULL, 7, 7, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(3, 96)},
     // fusion_count
-    {NULL, 8, 8, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 90)},
+    {NULL, 8, 8, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 108)},
     // selected_backend
-    {NULL, 9, HLOPB_RARE + 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 103)},
+    {NULL, 9, HLOPB_RARE + 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 121)},
   },
+  {0, 1, 2, 3, 4, 5, 6, 7, 8},
   "instr\0"
   "results\0"
   "cudnn_version\0"
@@ -548,11 +549,9 @@ static const struct {
   "fusion_count\0"
   "selected_backend\0"
 };
-static const uint16_t slots_AutotuningLog[] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
 const hlopb_descriptor hlopb_table_AutotuningLog = {
     .full_name = "xla.AutotuningLog",
     .fields = fields_AutotuningLog.fields,
-    .slot_fields = slots_AutotuningLog,
     .fast = hlopb_fast_decode_AutotuningLog,
     .field_count = 9,
     .rare_slots = 4,

@@ -17,32 +17,62 @@ HLOPB_INLINE bool quick_OpMetadata_in_xla_service_hlo(hlopb_quick_loop *loop, hl
   const hlopb_step source_column_step = {18, HLOPB_KIND_INT32, HLOPB_RARE + 13, 0};
   const hlopb_step source_end_column_step = {19, HLOPB_KIND_INT32, HLOPB_RARE + 14, 0};
   enum { HOT_SLOTS = 5, RARE_SLOTS = 16 };
+  const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_word rare[RARE_SLOTS];
+  hlopb_quick_rare rare;
   hlopb_quick q;
-  if (!hlopb_quick_begin(&q, loop, in, HOT_SLOTS, rare)) return false;
-  if (HLOPB_SELDOM(!hlopb_step_is_at(op_name_step, q.in.p))) {
-    if (!hlopb_quick_text(&q, op_type_step)) return false;
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  const uint8_t *leading_end = in.p;
+  while (HLOPB_SELDOM(!hlopb_step_is_at(op_name_step, q.in.p))) {
+    if (HLOPB_USUALLY(hlopb_step_is_at(op_type_step, q.in.p))) {
+      if (!hlopb_quick_leading(&q, op_type_step, &leading_end)) return false;
+    }
+    break;
   }
-  if (!hlopb_quick_text(&q, op_name_step)) return false;
-  if (HLOPB_SELDOM(!hlopb_step_is_at(stack_frame_id_step, q.in.p))) {
-    if (!hlopb_quick_text(&q, source_file_step)) return false;
-    if (!hlopb_quick_number(&q, source_line_step)) return false;
-    if (!hlopb_quick_number(&q, creation_pass_id_step)) return false;
-    if (!hlopb_quick_number(&q, logical_creation_pass_id_step)) return false;
-    if (HLOPB_SELDOM(!hlopb_step_is_at(stack_frame_id_step, q.in.p)) &&
-        !hlopb_quick_catch_up(&q, &hlopb_table_OpMetadata, 15)) return false;
+  if (HLOPB_USUALLY(hlopb_step_is_at(op_name_step, q.in.p))) {
+    if (!hlopb_quick_leading(&q, op_name_step, &leading_end)) return false;
   }
-  if (!hlopb_quick_number(&q, stack_frame_id_step)) return false;
-  if (HLOPB_SELDOM(!hlopb_quick_done(&q))) {
-    if (!hlopb_quick_number(&q, source_end_line_step)) return false;
-    if (!hlopb_quick_number(&q, source_column_step)) return false;
-    if (!hlopb_quick_number(&q, source_end_column_step)) return false;
+  while (HLOPB_SELDOM(!hlopb_step_is_at(stack_frame_id_step, q.in.p))) {
+    if (HLOPB_USUALLY(hlopb_step_is_at(source_file_step, q.in.p))) {
+      if (!hlopb_quick_leading(&q, source_file_step, &leading_end)) return false;
+    }
+    if (HLOPB_USUALLY(hlopb_step_is_at(source_line_step, q.in.p))) {
+      if (!hlopb_quick_number(&q, source_line_step)) return false;
+    }
+    if (hlopb_quick_done(&q)) break;
+    if (HLOPB_USUALLY(hlopb_step_is_at(creation_pass_id_step, q.in.p))) {
+      if (!hlopb_quick_number(&q, creation_pass_id_step)) return false;
+    }
+    if (HLOPB_USUALLY(hlopb_step_is_at(logical_creation_pass_id_step, q.in.p))) {
+      if (!hlopb_quick_number(&q, logical_creation_pass_id_step)) return false;
+    }
+    if (hlopb_quick_done(&q)) break;
+    if (!hlopb_quick_catch_up(&q, &hlopb_table_OpMetadata, 15)) return false;
+    break;
   }
-  if (HLOPB_SELDOM(!hlopb_quick_done(&q)) &&
-      !hlopb_quick_catch_up(&q, &hlopb_table_OpMetadata, UINT32_MAX)) return false;
-  return hlopb_quick_end(&q, RARE_SLOTS, rare, result);
+  if (!hlopb_quick_end_leading(&q, leading_end, 3, ALWAYS)) return false;
+  if (HLOPB_USUALLY(hlopb_step_is_at(stack_frame_id_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, stack_frame_id_step)) return false;
+  }
+  while (HLOPB_SELDOM(!hlopb_quick_done(&q))) {
+    if (HLOPB_SELDOM(hlopb_step_is_at(source_end_line_step, q.in.p))) {
+      if (!hlopb_quick_number(&q, source_end_line_step)) return false;
+      if (HLOPB_USUALLY(hlopb_quick_done(&q))) break;
+    }
+    if (HLOPB_SELDOM(hlopb_step_is_at(source_column_step, q.in.p))) {
+      if (!hlopb_quick_number(&q, source_column_step)) return false;
+      if (HLOPB_USUALLY(hlopb_quick_done(&q))) break;
+    }
+    if (HLOPB_SELDOM(hlopb_step_is_at(source_end_column_step, q.in.p))) {
+      if (!hlopb_quick_number(&q, source_end_column_step)) return false;
+      if (HLOPB_USUALLY(hlopb_quick_done(&q))) break;
+    }
+    if (hlopb_quick_done(&q)) break;
+    if (!hlopb_quick_catch_up(&q, &hlopb_table_OpMetadata, UINT32_MAX)) return false;
+    break;
+  }
+  return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
 
 HLOPB_INLINE bool quick_HloInstructionProto_in_xla_service_hlo(hlopb_quick_loop *loop,
@@ -54,6 +84,7 @@ HLOPB_INLINE bool quick_HloInstructionProto_in_xla_service_hlo(hlopb_quick_loop 
   const hlopb_step literal_step = {8, HLOPB_KIND_MESSAGE, HLOPB_RARE + 3, 0};
   const hlopb_step parameter_number_step = {9, HLOPB_KIND_INT64, HLOPB_RARE + 4, 0};
   const hlopb_step fusion_kind_step = {11, HLOPB_KIND_STRING, HLOPB_RARE + 5, 0};
+  const hlopb_step tuple_index_step = {13, HLOPB_KIND_INT64, HLOPB_RARE + 6, 0};
   const hlopb_step dimensions_step = {14, HLOPB_KIND_INT64, HLOPB_RARE + 7, HLOPB_FIELD_REPEATED};
   const hlopb_step slice_dimensions_step =
       {17, HLOPB_KIND_MESSAGE, HLOPB_RARE + 10, HLOPB_FIELD_REPEATED};
@@ -68,70 +99,105 @@ HLOPB_INLINE bool quick_HloInstructionProto_in_xla_service_hlo(hlopb_quick_loop 
   const hlopb_step frontend_attributes_step = {68, HLOPB_KIND_MESSAGE, 7, 0};
   const hlopb_step statistics_viz_step = {82, HLOPB_KIND_MESSAGE, 8, 0};
   enum { HOT_SLOTS = 8, RARE_SLOTS = 81 };
-  *result = (hlopb_word)hlopb_empty_message;
-  if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_word rare[RARE_SLOTS];
+  const uint32_t ALWAYS = 0x3e;
+  hlopb_quick_rare rare;
   hlopb_quick q;
-  if (!hlopb_quick_begin(&q, loop, in, HOT_SLOTS, rare)) return false;
-  if (!hlopb_quick_text(&q, name_step)) return false;
-  if (!hlopb_quick_text(&q, opcode_step)) return false;
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  const uint8_t *leading_end = in.p;
+  if (HLOPB_UNLIKELY(!hlopb_step_is_at(name_step, q.in.p))) return false;
+  if (!hlopb_quick_leading(&q, name_step, &leading_end)) return false;
+  if (HLOPB_UNLIKELY(!hlopb_step_is_at(opcode_step, q.in.p))) return false;
+  if (!hlopb_quick_leading(&q, opcode_step, &leading_end)) return false;
+  if (!hlopb_quick_end_leading(&q, leading_end, 2, ALWAYS)) return false;
+  if (HLOPB_UNLIKELY(!hlopb_step_is_at(shape_step, q.in.p))) return false;
   if (!hlopb_quick_shared(&q, shape_step, &hlopb_table_ShapeProto)) return false;
-  if (!HLOPB_STEP_IS_ABSENT(metadata_step, q.in.p)) {
-    hlopb_word child;
-    if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, metadata_step))) return false;
-    if (HLOPB_UNLIKELY(!quick_OpMetadata_in_xla_service_hlo(loop, q.body, &child))) return false;
-    hlopb_quick_take(&q, metadata_step, child, q.body.end);
-  } else {
-    return false;
+  if (HLOPB_UNLIKELY(!hlopb_step_is_at(metadata_step, q.in.p))) return false;
+  if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, metadata_step))) return false;
+  if (HLOPB_UNLIKELY(!quick_OpMetadata_in_xla_service_hlo(loop, q.body, result))) return false;
+  hlopb_quick_take(&q, metadata_step, *result, q.body.end);
+  while (HLOPB_SELDOM(!hlopb_step_is_at(id_step, q.in.p))) {
+    if (HLOPB_SELDOM(hlopb_step_is_at(literal_step, q.in.p))) {
+      if (!hlopb_quick_shared(&q, literal_step, &hlopb_table_LiteralProto)) return false;
+      if (HLOPB_USUALLY(hlopb_step_is_at(id_step, q.in.p))) break;
+    }
+    if (HLOPB_SELDOM(hlopb_step_is_at(parameter_number_step, q.in.p))) {
+      if (!hlopb_quick_number(&q, parameter_number_step)) return false;
+      if (HLOPB_USUALLY(hlopb_step_is_at(id_step, q.in.p))) break;
+    }
+    if (HLOPB_SELDOM(hlopb_step_is_at(fusion_kind_step, q.in.p))) {
+      if (!hlopb_quick_text(&q, fusion_kind_step)) return false;
+      if (HLOPB_USUALLY(hlopb_step_is_at(id_step, q.in.p))) break;
+    }
+    if (HLOPB_SELDOM(hlopb_step_is_at(tuple_index_step, q.in.p))) {
+      if (!hlopb_quick_number(&q, tuple_index_step)) return false;
+      if (HLOPB_USUALLY(hlopb_step_is_at(id_step, q.in.p))) break;
+    }
+    if (HLOPB_SELDOM(hlopb_step_is_at(dimensions_step, q.in.p))) {
+      if (!hlopb_quick_packed(&q, dimensions_step)) return false;
+      if (HLOPB_USUALLY(hlopb_step_is_at(id_step, q.in.p))) break;
+    }
+    if (HLOPB_SELDOM(hlopb_step_is_at(slice_dimensions_step, q.in.p))) {
+      if (!hlopb_quick_shared_run(&q, slice_dimensions_step,
+          &hlopb_table_HloInstructionProto_SliceDimensions)) return false;
+      if (HLOPB_USUALLY(hlopb_step_is_at(id_step, q.in.p))) break;
+    }
+    if (HLOPB_SELDOM(hlopb_step_is_at(dot_dimension_numbers_step, q.in.p))) {
+      if (!hlopb_quick_shared(&q, dot_dimension_numbers_step,
+          &hlopb_table_DotDimensionNumbers)) return false;
+      if (HLOPB_USUALLY(hlopb_step_is_at(id_step, q.in.p))) break;
+    }
+    if (!hlopb_quick_catch_up(&q, &hlopb_table_HloInstructionProto, 35)) return false;
+    break;
   }
-  if (HLOPB_SELDOM(!hlopb_step_is_at(id_step, q.in.p))) {
-    if (!hlopb_quick_shared(&q, literal_step, &hlopb_table_LiteralProto)) return false;
-    if (!hlopb_quick_number(&q, parameter_number_step)) return false;
-    if (!hlopb_quick_text(&q, fusion_kind_step)) return false;
-    if (!hlopb_quick_packed(&q, dimensions_step)) return false;
-    if (!hlopb_quick_shared_run(&q, slice_dimensions_step,
-        &hlopb_table_HloInstructionProto_SliceDimensions)) return false;
-    if (!hlopb_quick_shared(&q, dot_dimension_numbers_step,
-        &hlopb_table_DotDimensionNumbers)) return false;
-    if (HLOPB_SELDOM(!hlopb_step_is_at(id_step, q.in.p)) &&
-        !hlopb_quick_catch_up(&q, &hlopb_table_HloInstructionProto, 35)) return false;
-  }
+  if (HLOPB_UNLIKELY(!hlopb_step_is_at(id_step, q.in.p))) return false;
   if (!hlopb_quick_number(&q, id_step)) return false;
-  if (!hlopb_quick_packed(&q, operand_ids_step)) return false;
-  if (HLOPB_SELDOM(!hlopb_step_is_at(frontend_attributes_step, q.in.p))) {
-    if (!hlopb_quick_packed(&q, called_computation_ids_step)) return false;
-    if (!hlopb_quick_shared(&q, sharding_step, &hlopb_table_OpSharding)) return false;
-    if (!hlopb_quick_text(&q, backend_config_step)) return false;
-    if (!hlopb_quick_shared(&q, precision_config_step, &hlopb_table_PrecisionConfig)) return false;
-    if (HLOPB_SELDOM(!hlopb_step_is_at(frontend_attributes_step, q.in.p)) &&
-        !hlopb_quick_catch_up(&q, &hlopb_table_HloInstructionProto, 68)) return false;
+  if (HLOPB_USUALLY(hlopb_step_is_at(operand_ids_step, q.in.p))) {
+    if (!hlopb_quick_packed(&q, operand_ids_step)) return false;
   }
-  if (!hlopb_quick_empty(&q, frontend_attributes_step)) return false;
-  if (HLOPB_SELDOM(!hlopb_step_is_at(statistics_viz_step, q.in.p))) {
-    if (HLOPB_SELDOM(!hlopb_step_is_at(statistics_viz_step, q.in.p)) &&
-        !hlopb_quick_catch_up(&q, &hlopb_table_HloInstructionProto, 82)) return false;
+  while (HLOPB_SELDOM(!hlopb_step_is_empty_at(frontend_attributes_step, q.in.p))) {
+    if (HLOPB_SELDOM(hlopb_step_is_at(called_computation_ids_step, q.in.p))) {
+      if (!hlopb_quick_packed(&q, called_computation_ids_step)) return false;
+      if (HLOPB_USUALLY(hlopb_step_is_empty_at(frontend_attributes_step, q.in.p))) break;
+    }
+    if (HLOPB_SELDOM(hlopb_step_is_at(sharding_step, q.in.p))) {
+      if (!hlopb_quick_shared(&q, sharding_step, &hlopb_table_OpSharding)) return false;
+      if (HLOPB_USUALLY(hlopb_step_is_empty_at(frontend_attributes_step, q.in.p))) break;
+    }
+    if (HLOPB_SELDOM(hlopb_step_is_at(backend_config_step, q.in.p))) {
+      if (!hlopb_quick_text(&q, backend_config_step)) return false;
+      if (HLOPB_USUALLY(hlopb_step_is_empty_at(frontend_attributes_step, q.in.p))) break;
+    }
+    if (HLOPB_SELDOM(hlopb_step_is_at(precision_config_step, q.in.p))) {
+      if (!hlopb_quick_shared(&q, precision_config_step,
+          &hlopb_table_PrecisionConfig)) return false;
+      if (HLOPB_USUALLY(hlopb_step_is_empty_at(frontend_attributes_step, q.in.p))) break;
+    }
+    if (hlopb_quick_done(&q)) break;
+    if (!hlopb_quick_catch_up(&q, &hlopb_table_HloInstructionProto, 68)) return false;
+    break;
   }
-  if (!hlopb_quick_empty(&q, statistics_viz_step)) return false;
-  if (HLOPB_SELDOM(!hlopb_quick_done(&q)) &&
-      !hlopb_quick_catch_up(&q, &hlopb_table_HloInstructionProto, UINT32_MAX)) return false;
-  return hlopb_quick_end(&q, RARE_SLOTS, rare, result);
+  if (HLOPB_USUALLY(hlopb_step_is_empty_at(frontend_attributes_step, q.in.p))) {
+    hlopb_quick_empty(&q, frontend_attributes_step);
+  }
+  while (HLOPB_SELDOM(!hlopb_step_is_empty_at(statistics_viz_step, q.in.p))) {
+    if (hlopb_quick_done(&q)) break;
+    if (!hlopb_quick_catch_up(&q, &hlopb_table_HloInstructionProto, 82)) return false;
+    break;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_empty_at(statistics_viz_step, q.in.p))) {
+    hlopb_quick_empty(&q, statistics_viz_step);
+  }
+  while (HLOPB_SELDOM(!hlopb_quick_done(&q))) {
+    if (hlopb_quick_done(&q)) break;
+    if (!hlopb_quick_catch_up(&q, &hlopb_table_HloInstructionProto, UINT32_MAX)) return false;
+    break;
+  }
+  return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
 
-static HLOPB_NOINLINE const uint8_t *hlopb_copying_loop_HloInstructionProto(hlopb_decoder *d,
-    const uint8_t *p, const uint8_t *end, uint8_t tag) {
-  hlopb_quick_loop loop = hlopb_quick_start(d, p, /*copy_strings=*/true);
-  hlopb_word element;
-  while (hlopb_quick_next(&loop, end, tag) &&
-      quick_HloInstructionProto_in_xla_service_hlo(&loop, loop.body, &element)) {
-    hlopb_quick_keep(&loop, element);
-  }
-  return hlopb_quick_stop(&loop);
-}
-
-static HLOPB_NOINLINE const uint8_t *hlopb_quick_loop_HloInstructionProto(hlopb_decoder *d,
-    const uint8_t *p, const uint8_t *end, uint8_t tag) {
-  if (d->copy_strings) return hlopb_copying_loop_HloInstructionProto(d, p, end, tag);
-  hlopb_quick_loop loop = hlopb_quick_start(d, p, /*copy_strings=*/false);
+static const uint8_t *hlopb_quick_loop_HloInstructionProto(hlopb_decoder *d, const uint8_t *p,
+    const uint8_t *end, uint8_t tag, uint32_t depth) {
+  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, /*fixed_words=*/17);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
       quick_HloInstructionProto_in_xla_service_hlo(&loop, loop.body, &element)) {
@@ -208,6 +274,33 @@ static hlopb_word hlopb_fast_decode_HloComputationProto(hlopb_decoder *d, const 
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
+static hlopb_word hlopb_fast_decode_HloScheduleProto_InstructionSequence(hlopb_decoder *d,
+    const uint8_t *p, const uint8_t *end, uint32_t depth) {
+  const hlopb_step instruction_ids_step = {1, HLOPB_KIND_INT64, 1, HLOPB_FIELD_REPEATED};
+  enum { HOT_SLOTS = 1, RARE_SLOTS = 3 };
+  hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
+  hlopb_fast f;
+  if (!hlopb_fast_begin(&f, d, &hlopb_table_HloScheduleProto_InstructionSequence,
+      (hlopb_cursor){p, end}, depth, HOT_SLOTS, RARE_SLOTS, side)) return f.result;
+  hlopb_fast_packed(&f, instruction_ids_step);
+  return hlopb_fast_end(&f, /*has_maps=*/false);
+}
+
+static hlopb_word hlopb_fast_decode_HloScheduleProto_SequencesEntry(hlopb_decoder *d,
+    const uint8_t *p, const uint8_t *end, uint32_t depth) {
+  const hlopb_step key_step = {1, HLOPB_KIND_INT64, 1, 0};
+  const hlopb_step value_step = {2, HLOPB_KIND_MESSAGE, 2, 0};
+  enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
+  hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
+  hlopb_fast f;
+  if (!hlopb_fast_begin(&f, d, &hlopb_table_HloScheduleProto_SequencesEntry, (hlopb_cursor){p, end},
+      depth, HOT_SLOTS, RARE_SLOTS, side)) return f.result;
+  hlopb_fast_number(&f, key_step);
+  if (!hlopb_fast_message(&f, value_step,
+      &hlopb_table_HloScheduleProto_InstructionSequence)) return 0;
+  return hlopb_fast_end(&f, /*has_maps=*/false);
+}
+
 HLOPB_INLINE bool quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_hlo(
     hlopb_quick_loop *loop, hlopb_body in, hlopb_word *result) {
   const hlopb_step output_shape_index_step = {1, HLOPB_KIND_INT64, 1, HLOPB_FIELD_REPEATED};
@@ -215,21 +308,30 @@ HLOPB_INLINE bool quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_
   const hlopb_step parameter_shape_index_step = {3, HLOPB_KIND_INT64, 3, HLOPB_FIELD_REPEATED};
   const hlopb_step kind_step = {4, HLOPB_KIND_ENUM, 4, 0};
   enum { HOT_SLOTS = 4, RARE_SLOTS = 3 };
+  const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_word rare[RARE_SLOTS];
+  hlopb_quick_rare rare;
   hlopb_quick q;
-  if (!hlopb_quick_begin(&q, loop, in, HOT_SLOTS, rare)) return false;
-  if (!hlopb_quick_packed(&q, output_shape_index_step)) return false;
-  if (!hlopb_quick_number(&q, parameter_number_step)) return false;
-  if (!hlopb_quick_packed(&q, parameter_shape_index_step)) return false;
-  if (!hlopb_quick_number(&q, kind_step)) return false;
-  return hlopb_quick_end(&q, RARE_SLOTS, rare, result);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  if (HLOPB_USUALLY(hlopb_step_is_at(output_shape_index_step, q.in.p))) {
+    if (!hlopb_quick_packed(&q, output_shape_index_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(parameter_number_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, parameter_number_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(parameter_shape_index_step, q.in.p))) {
+    if (!hlopb_quick_packed(&q, parameter_shape_index_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(kind_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, kind_step)) return false;
+  }
+  return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
 
-static HLOPB_NOINLINE const uint8_t *hlopb_quick_loop_HloInputOutputAliasProto_AliasEntryProto(
-    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
-  hlopb_quick_loop loop = hlopb_quick_start(d, p, /*copy_strings=*/false);
+static const uint8_t *hlopb_quick_loop_HloInputOutputAliasProto_AliasEntryProto(hlopb_decoder *d,
+    const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
+  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, /*fixed_words=*/9);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
       quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_hlo(&loop, loop.body,
@@ -248,23 +350,36 @@ HLOPB_INLINE bool quick_StackFrameIndexProto_FileLocation_in_xla_service_hlo(hlo
   const hlopb_step end_line_step = {5, HLOPB_KIND_INT32, 5, 0};
   const hlopb_step end_column_step = {6, HLOPB_KIND_INT32, 6, 0};
   enum { HOT_SLOTS = 6, RARE_SLOTS = 3 };
+  const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_word rare[RARE_SLOTS];
+  hlopb_quick_rare rare;
   hlopb_quick q;
-  if (!hlopb_quick_begin(&q, loop, in, HOT_SLOTS, rare)) return false;
-  if (!hlopb_quick_number(&q, file_name_id_step)) return false;
-  if (!hlopb_quick_number(&q, function_name_id_step)) return false;
-  if (!hlopb_quick_number(&q, line_step)) return false;
-  if (!hlopb_quick_number(&q, column_step)) return false;
-  if (!hlopb_quick_number(&q, end_line_step)) return false;
-  if (!hlopb_quick_number(&q, end_column_step)) return false;
-  return hlopb_quick_end(&q, RARE_SLOTS, rare, result);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  if (HLOPB_USUALLY(hlopb_step_is_at(file_name_id_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, file_name_id_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(function_name_id_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, function_name_id_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(line_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, line_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(column_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, column_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(end_line_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, end_line_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(end_column_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, end_column_step)) return false;
+  }
+  return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
 
-static HLOPB_NOINLINE const uint8_t *hlopb_quick_loop_StackFrameIndexProto_FileLocation(
-    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
-  hlopb_quick_loop loop = hlopb_quick_start(d, p, /*copy_strings=*/false);
+static const uint8_t *hlopb_quick_loop_StackFrameIndexProto_FileLocation(hlopb_decoder *d,
+    const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
+  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, /*fixed_words=*/7);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
       quick_StackFrameIndexProto_FileLocation_in_xla_service_hlo(&loop, loop.body, &element)) {
@@ -278,19 +393,24 @@ HLOPB_INLINE bool quick_StackFrameIndexProto_StackFrame_in_xla_service_hlo(hlopb
   const hlopb_step file_location_id_step = {1, HLOPB_KIND_INT32, 1, 0};
   const hlopb_step parent_frame_id_step = {2, HLOPB_KIND_INT32, 2, 0};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
+  const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_word rare[RARE_SLOTS];
+  hlopb_quick_rare rare;
   hlopb_quick q;
-  if (!hlopb_quick_begin(&q, loop, in, HOT_SLOTS, rare)) return false;
-  if (!hlopb_quick_number(&q, file_location_id_step)) return false;
-  if (!hlopb_quick_number(&q, parent_frame_id_step)) return false;
-  return hlopb_quick_end(&q, RARE_SLOTS, rare, result);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  if (HLOPB_USUALLY(hlopb_step_is_at(file_location_id_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, file_location_id_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(parent_frame_id_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, parent_frame_id_step)) return false;
+  }
+  return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
 
-static HLOPB_NOINLINE const uint8_t *hlopb_quick_loop_StackFrameIndexProto_StackFrame(
-    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
-  hlopb_quick_loop loop = hlopb_quick_start(d, p, /*copy_strings=*/false);
+static const uint8_t *hlopb_quick_loop_StackFrameIndexProto_StackFrame(hlopb_decoder *d,
+    const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
+  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, /*fixed_words=*/3);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
       quick_StackFrameIndexProto_StackFrame_in_xla_service_hlo(&loop, loop.body, &element)) {
@@ -304,20 +424,31 @@ HLOPB_INLINE bool quick_LogicalBufferProto_Location_in_xla_service_hlo(hlopb_qui
   const hlopb_step shape_index_step = {3, HLOPB_KIND_INT64, HLOPB_RARE + 5, HLOPB_FIELD_REPEATED};
   const hlopb_step instruction_id_step = {4, HLOPB_KIND_INT64, 1, 0};
   enum { HOT_SLOTS = 1, RARE_SLOTS = 6 };
+  const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_word rare[RARE_SLOTS];
+  hlopb_quick_rare rare;
   hlopb_quick q;
-  if (!hlopb_quick_begin(&q, loop, in, HOT_SLOTS, rare)) return false;
-  if (HLOPB_SELDOM(!hlopb_step_is_at(instruction_id_step, q.in.p))) {
-    if (!hlopb_quick_packed(&q, shape_index_step)) return false;
-    if (HLOPB_SELDOM(!hlopb_step_is_at(instruction_id_step, q.in.p)) &&
-        !hlopb_quick_catch_up(&q, &hlopb_table_LogicalBufferProto_Location, 4)) return false;
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  while (HLOPB_SELDOM(!hlopb_step_is_at(instruction_id_step, q.in.p))) {
+    if (HLOPB_SELDOM(hlopb_step_is_at(shape_index_step, q.in.p))) {
+      if (!hlopb_quick_packed(&q, shape_index_step)) return false;
+      if (HLOPB_USUALLY(hlopb_step_is_at(instruction_id_step, q.in.p))) break;
+    }
+    if (hlopb_quick_done(&q)) break;
+    if (!hlopb_quick_catch_up(&q, &hlopb_table_LogicalBufferProto_Location, 4)) return false;
+    break;
   }
-  if (!hlopb_quick_number(&q, instruction_id_step)) return false;
-  if (HLOPB_SELDOM(!hlopb_quick_done(&q)) &&
-      !hlopb_quick_catch_up(&q, &hlopb_table_LogicalBufferProto_Location, UINT32_MAX)) return false;
-  return hlopb_quick_end(&q, RARE_SLOTS, rare, result);
+  if (HLOPB_USUALLY(hlopb_step_is_at(instruction_id_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, instruction_id_step)) return false;
+  }
+  while (HLOPB_SELDOM(!hlopb_quick_done(&q))) {
+    if (hlopb_quick_done(&q)) break;
+    if (!hlopb_quick_catch_up(&q, &hlopb_table_LogicalBufferProto_Location,
+        UINT32_MAX)) return false;
+    break;
+  }
+  return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
 
 HLOPB_INLINE bool quick_LogicalBufferProto_in_xla_service_hlo(hlopb_quick_loop *loop, hlopb_body in,
@@ -327,27 +458,33 @@ HLOPB_INLINE bool quick_LogicalBufferProto_in_xla_service_hlo(hlopb_quick_loop *
   const hlopb_step defined_at_step = {3, HLOPB_KIND_MESSAGE, 3, 0};
   const hlopb_step color_step = {4, HLOPB_KIND_INT64, 4, 0};
   enum { HOT_SLOTS = 4, RARE_SLOTS = 3 };
+  const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_word rare[RARE_SLOTS];
+  hlopb_quick_rare rare;
   hlopb_quick q;
-  if (!hlopb_quick_begin(&q, loop, in, HOT_SLOTS, rare)) return false;
-  if (!hlopb_quick_number(&q, id_step)) return false;
-  if (!hlopb_quick_number(&q, size_step)) return false;
-  if (!HLOPB_STEP_IS_ABSENT(defined_at_step, q.in.p)) {
-    hlopb_word child;
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  if (HLOPB_USUALLY(hlopb_step_is_at(id_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, id_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(size_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, size_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(defined_at_step, q.in.p))) {
     if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, defined_at_step))) return false;
     if (HLOPB_UNLIKELY(
-        !quick_LogicalBufferProto_Location_in_xla_service_hlo(loop, q.body, &child))) return false;
-    hlopb_quick_take(&q, defined_at_step, child, q.body.end);
+        !quick_LogicalBufferProto_Location_in_xla_service_hlo(loop, q.body, result))) return false;
+    hlopb_quick_take(&q, defined_at_step, *result, q.body.end);
   }
-  if (!hlopb_quick_number(&q, color_step)) return false;
-  return hlopb_quick_end(&q, RARE_SLOTS, rare, result);
+  if (HLOPB_USUALLY(hlopb_step_is_at(color_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, color_step)) return false;
+  }
+  return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
 
-static HLOPB_NOINLINE const uint8_t *hlopb_quick_loop_LogicalBufferProto(hlopb_decoder *d,
-    const uint8_t *p, const uint8_t *end, uint8_t tag) {
-  hlopb_quick_loop loop = hlopb_quick_start(d, p, /*copy_strings=*/false);
+static const uint8_t *hlopb_quick_loop_LogicalBufferProto(hlopb_decoder *d, const uint8_t *p,
+    const uint8_t *end, uint8_t tag, uint32_t depth) {
+  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, /*fixed_words=*/7);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
       quick_LogicalBufferProto_in_xla_service_hlo(&loop, loop.body, &element)) {
@@ -404,21 +541,30 @@ HLOPB_INLINE bool quick_BufferAllocationProto_Assigned_in_xla_service_hlo(hlopb_
   const hlopb_step size_step = {3, HLOPB_KIND_INT64, 3, 0};
   const hlopb_step element_type_step = {4, HLOPB_KIND_ENUM, 4, 0};
   enum { HOT_SLOTS = 4, RARE_SLOTS = 3 };
+  const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_word rare[RARE_SLOTS];
+  hlopb_quick_rare rare;
   hlopb_quick q;
-  if (!hlopb_quick_begin(&q, loop, in, HOT_SLOTS, rare)) return false;
-  if (!hlopb_quick_number(&q, logical_buffer_id_step)) return false;
-  if (!hlopb_quick_number(&q, offset_step)) return false;
-  if (!hlopb_quick_number(&q, size_step)) return false;
-  if (!hlopb_quick_number(&q, element_type_step)) return false;
-  return hlopb_quick_end(&q, RARE_SLOTS, rare, result);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  if (HLOPB_USUALLY(hlopb_step_is_at(logical_buffer_id_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, logical_buffer_id_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(offset_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, offset_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(size_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, size_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(element_type_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, element_type_step)) return false;
+  }
+  return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
 
-static HLOPB_NOINLINE const uint8_t *hlopb_quick_loop_BufferAllocationProto_Assigned(
-    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
-  hlopb_quick_loop loop = hlopb_quick_start(d, p, /*copy_strings=*/false);
+static const uint8_t *hlopb_quick_loop_BufferAllocationProto_Assigned(hlopb_decoder *d,
+    const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
+  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, /*fixed_words=*/5);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
       quick_BufferAllocationProto_Assigned_in_xla_service_hlo(&loop, loop.body, &element)) {
@@ -435,34 +581,33 @@ HLOPB_INLINE bool quick_HeapSimulatorTrace_Event_in_xla_service_hlo(hlopb_quick_
   const hlopb_step instruction_name_step = {4, HLOPB_KIND_STRING, 4, 0};
   const hlopb_step share_with_canonical_id_step = {5, HLOPB_KIND_INT64, 5, 0};
   enum { HOT_SLOTS = 5, RARE_SLOTS = 3 };
+  const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_word rare[RARE_SLOTS];
+  hlopb_quick_rare rare;
   hlopb_quick q;
-  if (!hlopb_quick_begin(&q, loop, in, HOT_SLOTS, rare)) return false;
-  if (!hlopb_quick_number(&q, kind_step)) return false;
-  if (!hlopb_quick_number(&q, buffer_id_step)) return false;
-  if (!hlopb_quick_text(&q, computation_name_step)) return false;
-  if (!hlopb_quick_text(&q, instruction_name_step)) return false;
-  if (!hlopb_quick_number(&q, share_with_canonical_id_step)) return false;
-  return hlopb_quick_end(&q, RARE_SLOTS, rare, result);
-}
-
-static HLOPB_NOINLINE const uint8_t *hlopb_copying_loop_HeapSimulatorTrace_Event(hlopb_decoder *d,
-    const uint8_t *p, const uint8_t *end, uint8_t tag) {
-  hlopb_quick_loop loop = hlopb_quick_start(d, p, /*copy_strings=*/true);
-  hlopb_word element;
-  while (hlopb_quick_next(&loop, end, tag) &&
-      quick_HeapSimulatorTrace_Event_in_xla_service_hlo(&loop, loop.body, &element)) {
-    hlopb_quick_keep(&loop, element);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  if (HLOPB_USUALLY(hlopb_step_is_at(kind_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, kind_step)) return false;
   }
-  return hlopb_quick_stop(&loop);
+  if (HLOPB_USUALLY(hlopb_step_is_at(buffer_id_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, buffer_id_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(computation_name_step, q.in.p))) {
+    if (!hlopb_quick_text(&q, computation_name_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(instruction_name_step, q.in.p))) {
+    if (!hlopb_quick_text(&q, instruction_name_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(share_with_canonical_id_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, share_with_canonical_id_step)) return false;
+  }
+  return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
 
-static HLOPB_NOINLINE const uint8_t *hlopb_quick_loop_HeapSimulatorTrace_Event(hlopb_decoder *d,
-    const uint8_t *p, const uint8_t *end, uint8_t tag) {
-  if (d->copy_strings) return hlopb_copying_loop_HeapSimulatorTrace_Event(d, p, end, tag);
-  hlopb_quick_loop loop = hlopb_quick_start(d, p, /*copy_strings=*/false);
+static const uint8_t *hlopb_quick_loop_HeapSimulatorTrace_Event(hlopb_decoder *d, const uint8_t *p,
+    const uint8_t *end, uint8_t tag, uint32_t depth) {
+  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, /*fixed_words=*/6);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
       quick_HeapSimulatorTrace_Event_in_xla_service_hlo(&loop, loop.body, &element)) {
@@ -476,25 +621,27 @@ HLOPB_INLINE bool quick_BufferAssignmentProto_BufferAlias_in_xla_service_hlo(hlo
   const hlopb_step source_buffer_id_step = {1, HLOPB_KIND_INT64, 1, 0};
   const hlopb_step location_step = {2, HLOPB_KIND_MESSAGE, 2, 0};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
+  const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_word rare[RARE_SLOTS];
+  hlopb_quick_rare rare;
   hlopb_quick q;
-  if (!hlopb_quick_begin(&q, loop, in, HOT_SLOTS, rare)) return false;
-  if (!hlopb_quick_number(&q, source_buffer_id_step)) return false;
-  if (!HLOPB_STEP_IS_ABSENT(location_step, q.in.p)) {
-    hlopb_word child;
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  if (HLOPB_USUALLY(hlopb_step_is_at(source_buffer_id_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, source_buffer_id_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(location_step, q.in.p))) {
     if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, location_step))) return false;
     if (HLOPB_UNLIKELY(
-        !quick_LogicalBufferProto_Location_in_xla_service_hlo(loop, q.body, &child))) return false;
-    hlopb_quick_take(&q, location_step, child, q.body.end);
+        !quick_LogicalBufferProto_Location_in_xla_service_hlo(loop, q.body, result))) return false;
+    hlopb_quick_take(&q, location_step, *result, q.body.end);
   }
-  return hlopb_quick_end(&q, RARE_SLOTS, rare, result);
+  return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
 
-static HLOPB_NOINLINE const uint8_t *hlopb_quick_loop_BufferAssignmentProto_BufferAlias(
-    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
-  hlopb_quick_loop loop = hlopb_quick_start(d, p, /*copy_strings=*/false);
+static const uint8_t *hlopb_quick_loop_BufferAssignmentProto_BufferAlias(hlopb_decoder *d,
+    const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
+  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, /*fixed_words=*/5);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
       quick_BufferAssignmentProto_BufferAlias_in_xla_service_hlo(&loop, loop.body, &element)) {
@@ -508,19 +655,24 @@ HLOPB_INLINE bool quick_BufferAssignmentProto_PeakBuffers_in_xla_service_hlo(hlo
   const hlopb_step index_step = {1, HLOPB_KIND_INT64, 1, 0};
   const hlopb_step logical_buffer_ids_step = {2, HLOPB_KIND_INT64, 2, HLOPB_FIELD_REPEATED};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
+  const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_word rare[RARE_SLOTS];
+  hlopb_quick_rare rare;
   hlopb_quick q;
-  if (!hlopb_quick_begin(&q, loop, in, HOT_SLOTS, rare)) return false;
-  if (!hlopb_quick_number(&q, index_step)) return false;
-  if (!hlopb_quick_packed(&q, logical_buffer_ids_step)) return false;
-  return hlopb_quick_end(&q, RARE_SLOTS, rare, result);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  if (HLOPB_USUALLY(hlopb_step_is_at(index_step, q.in.p))) {
+    if (!hlopb_quick_number(&q, index_step)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(logical_buffer_ids_step, q.in.p))) {
+    if (!hlopb_quick_packed(&q, logical_buffer_ids_step)) return false;
+  }
+  return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
 
-static HLOPB_NOINLINE const uint8_t *hlopb_quick_loop_BufferAssignmentProto_PeakBuffers(
-    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
-  hlopb_quick_loop loop = hlopb_quick_start(d, p, /*copy_strings=*/false);
+static const uint8_t *hlopb_quick_loop_BufferAssignmentProto_PeakBuffers(hlopb_decoder *d,
+    const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
+  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, /*fixed_words=*/5);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
       quick_BufferAssignmentProto_PeakBuffers_in_xla_service_hlo(&loop, loop.body, &element)) {
@@ -645,214 +797,221 @@ const hlopb_enum hlopb_table_HeapSimulatorTrace_Event_Kind = {
 
 static const struct {
   hlopb_field fields[86];
+  uint16_t slots[86];
   char names[1579];
 } fields_HloInstructionProto = {{
     // name
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(86, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(86, 172)},
     // opcode
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(85, 5)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(85, 177)},
     // shape
-    {&hlopb_table_ShapeProto, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(84, 12)},
+    {&hlopb_table_ShapeProto, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(84, 184)},
     // metadata
-    {&hlopb_table_OpMetadata, 7, 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(83, 18)},
+    {&hlopb_table_OpMetadata, 7, 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(83, 190)},
     // literal
-    {&hlopb_table_LiteralProto, 8, HLOPB_RARE + 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(82, 27)},
+    {&hlopb_table_LiteralProto, 8, HLOPB_RARE + 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(82, 199)},
     // parameter_number
-    {NULL, 9, HLOPB_RARE + 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(81, 35)},
+    {NULL, 9, HLOPB_RARE + 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(81, 207)},
     // fusion_kind
-    {NULL, 11, HLOPB_RARE + 5, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(80, 52)},
+    {NULL, 11, HLOPB_RARE + 5, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(80, 224)},
     // tuple_index
-    {NULL, 13, HLOPB_RARE + 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(79, 64)},
+    {NULL, 13, HLOPB_RARE + 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(79, 236)},
     // dimensions
     {NULL, 14, HLOPB_RARE + 7, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(78, 76)},
+        HLOPB_NAME_AT(78, 248)},
     // window
-    {&hlopb_table_Window, 15, HLOPB_RARE + 8, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(77, 87)},
+    {&hlopb_table_Window, 15, HLOPB_RARE + 8, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(77, 259)},
     // convolution_dimension_numbers
     {&hlopb_table_ConvolutionDimensionNumbers, 16, HLOPB_RARE + 9, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(76, 94)},
+        HLOPB_NAME_AT(76, 266)},
     // slice_dimensions
     {&hlopb_table_HloInstructionProto_SliceDimensions, 17, HLOPB_RARE + 10, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(75, 124)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(75, 296)},
     // exponent_bits
-    {NULL, 18, HLOPB_RARE + 11, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(74, 141)},
+    {NULL, 18, HLOPB_RARE + 11, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(74, 313)},
     // mantissa_bits
-    {NULL, 19, HLOPB_RARE + 12, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(73, 155)},
+    {NULL, 19, HLOPB_RARE + 12, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(73, 327)},
     // dynamic_slice_sizes
     {NULL, 20, HLOPB_RARE + 13, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(72, 169)},
+        HLOPB_NAME_AT(72, 341)},
     // padding_config
     {&hlopb_table_PaddingConfig, 21, HLOPB_RARE + 14, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(71, 189)},
+        HLOPB_NAME_AT(71, 361)},
     // outfeed_config
-    {NULL, 22, HLOPB_RARE + 15, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(70, 204)},
+    {NULL, 22, HLOPB_RARE + 15, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(70, 376)},
     // distribution
     {&hlopb_table_RandomDistribution, 23, HLOPB_RARE + 16, HLOPB_KIND_ENUM, 0,
-        HLOPB_NAME_AT(69, 219)},
+        HLOPB_NAME_AT(69, 391)},
     // epsilon
-    {NULL, 24, HLOPB_RARE + 17, HLOPB_KIND_FLOAT, 0, HLOPB_NAME_AT(68, 232)},
+    {NULL, 24, HLOPB_RARE + 17, HLOPB_KIND_FLOAT, 0, HLOPB_NAME_AT(68, 404)},
     // feature_index
-    {NULL, 25, HLOPB_RARE + 18, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(67, 240)},
+    {NULL, 25, HLOPB_RARE + 18, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(67, 412)},
     // channel_id
-    {NULL, 26, HLOPB_RARE + 19, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(66, 254)},
+    {NULL, 26, HLOPB_RARE + 19, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(66, 426)},
     // infeed_config
-    {NULL, 27, HLOPB_RARE + 20, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(65, 265)},
+    {NULL, 27, HLOPB_RARE + 20, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(65, 437)},
     // custom_call_target
-    {NULL, 28, HLOPB_RARE + 21, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(64, 279)},
+    {NULL, 28, HLOPB_RARE + 21, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(64, 451)},
     // outfeed_shape
-    {&hlopb_table_ShapeProto, 29, HLOPB_RARE + 22, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(63, 298)},
+    {&hlopb_table_ShapeProto, 29, HLOPB_RARE + 22, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(63, 470)},
     // dot_dimension_numbers
     {&hlopb_table_DotDimensionNumbers, 30, HLOPB_RARE + 23, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(62, 312)},
+        HLOPB_NAME_AT(62, 484)},
     // fft_type
-    {&hlopb_table_FftType, 31, HLOPB_RARE + 24, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(61, 334)},
+    {&hlopb_table_FftType, 31, HLOPB_RARE + 24, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(61, 506)},
     // fft_length
     {NULL, 32, HLOPB_RARE + 25, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(60, 343)},
+        HLOPB_NAME_AT(60, 515)},
     // gather_dimension_numbers
     {&hlopb_table_GatherDimensionNumbers, 33, HLOPB_RARE + 26, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(59, 354)},
+        HLOPB_NAME_AT(59, 526)},
     // gather_slice_sizes
     {NULL, 34, HLOPB_RARE + 27, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(58, 379)},
+        HLOPB_NAME_AT(58, 551)},
     // id
-    {NULL, 35, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(57, 398)},
+    {NULL, 35, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(57, 570)},
     // operand_ids
     {NULL, 36, 6, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(56, 401)},
+        HLOPB_NAME_AT(56, 573)},
     // control_predecessor_ids
     {NULL, 37, HLOPB_RARE + 28, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(55, 413)},
+        HLOPB_NAME_AT(55, 585)},
     // called_computation_ids
     {NULL, 38, HLOPB_RARE + 29, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(54, 437)},
+        HLOPB_NAME_AT(54, 609)},
     // sharding
-    {&hlopb_table_OpSharding, 40, HLOPB_RARE + 30, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(53, 460)},
+    {&hlopb_table_OpSharding, 40, HLOPB_RARE + 30, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(53, 632)},
     // backend_config
-    {NULL, 43, HLOPB_RARE + 31, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(52, 469)},
+    {NULL, 43, HLOPB_RARE + 31, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(52, 641)},
     // all_reduce_id
-    {NULL, 45, HLOPB_RARE + 32, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(51, 484)},
+    {NULL, 45, HLOPB_RARE + 32, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(51, 656)},
     // is_host_transfer
-    {NULL, 47, HLOPB_RARE + 33, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(50, 498)},
+    {NULL, 47, HLOPB_RARE + 33, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(50, 670)},
     // scatter_dimension_numbers
     {&hlopb_table_ScatterDimensionNumbers, 48, HLOPB_RARE + 34, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(49, 515)},
+        HLOPB_NAME_AT(49, 687)},
     // replica_groups
     {&hlopb_table_ReplicaGroup, 49, HLOPB_RARE + 35, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(48, 541)},
+        HLOPB_NAME_AT(48, 713)},
     // feature_group_count
-    {NULL, 50, HLOPB_RARE + 36, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(47, 556)},
+    {NULL, 50, HLOPB_RARE + 36, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(47, 728)},
     // precision_config
     {&hlopb_table_PrecisionConfig, 51, HLOPB_RARE + 37, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(46, 576)},
+        HLOPB_NAME_AT(46, 748)},
     // source_target_pairs
     {&hlopb_table_SourceTarget, 52, HLOPB_RARE + 38, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(45, 593)},
+        HLOPB_NAME_AT(45, 765)},
     // domain_entry_sharding
-    {&hlopb_table_OpSharding, 54, HLOPB_RARE + 39, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(44, 613)},
+    {&hlopb_table_OpSharding, 54, HLOPB_RARE + 39, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(44, 785)},
     // domain_exit_sharding
-    {&hlopb_table_OpSharding, 55, HLOPB_RARE + 40, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(43, 635)},
+    {&hlopb_table_OpSharding, 55, HLOPB_RARE + 40, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(43, 807)},
     // constrain_layout
-    {NULL, 56, HLOPB_RARE + 41, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(42, 656)},
+    {NULL, 56, HLOPB_RARE + 41, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(42, 828)},
     // operand_shapes_with_layout
     {&hlopb_table_ShapeProto, 57, HLOPB_RARE + 42, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(41, 673)},
+        HLOPB_NAME_AT(41, 845)},
     // batch_group_count
-    {NULL, 58, HLOPB_RARE + 43, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(40, 700)},
+    {NULL, 58, HLOPB_RARE + 43, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(40, 872)},
     // triangular_solve_options
     {&hlopb_table_TriangularSolveOptions, 59, HLOPB_RARE + 44, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(39, 718)},
+        HLOPB_NAME_AT(39, 890)},
     // is_stable
-    {NULL, 60, HLOPB_RARE + 45, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(38, 743)},
+    {NULL, 60, HLOPB_RARE + 45, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(38, 915)},
     // parameter_replication
     {&hlopb_table_ParameterReplication, 61, HLOPB_RARE + 46, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(37, 753)},
+        HLOPB_NAME_AT(37, 925)},
     // cholesky_options
     {&hlopb_table_CholeskyOptions, 62, HLOPB_RARE + 47, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(36, 775)},
+        HLOPB_NAME_AT(36, 947)},
     // comparison_direction
-    {NULL, 63, HLOPB_RARE + 48, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(35, 792)},
+    {NULL, 63, HLOPB_RARE + 48, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(35, 964)},
     // custom_call_has_side_effect
-    {NULL, 65, HLOPB_RARE + 49, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(34, 813)},
+    {NULL, 65, HLOPB_RARE + 49, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(34, 985)},
     // delta
-    {NULL, 66, HLOPB_RARE + 50, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(33, 841)},
+    {NULL, 66, HLOPB_RARE + 50, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(33, 1013)},
     // indices_are_sorted
-    {NULL, 67, HLOPB_RARE + 51, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(32, 847)},
+    {NULL, 67, HLOPB_RARE + 51, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(32, 1019)},
     // frontend_attributes
-    {&hlopb_table_FrontendAttributes, 68, 7, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(31, 866)},
+    {&hlopb_table_FrontendAttributes, 68, 7, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(31, 1038)},
     // unique_indices
-    {NULL, 69, HLOPB_RARE + 52, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(30, 886)},
+    {NULL, 69, HLOPB_RARE + 52, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(30, 1058)},
     // rng_algorithm
-    {&hlopb_table_RandomAlgorithm, 70, HLOPB_RARE + 53, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(29, 901)},
+    {&hlopb_table_RandomAlgorithm, 70, HLOPB_RARE + 53, HLOPB_KIND_ENUM, 0,
+        HLOPB_NAME_AT(29, 1073)},
     // use_global_device_ids
-    {NULL, 71, HLOPB_RARE + 54, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(28, 915)},
+    {NULL, 71, HLOPB_RARE + 54, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(28, 1087)},
     // comparison_type
-    {NULL, 72, HLOPB_RARE + 55, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(27, 937)},
+    {NULL, 72, HLOPB_RARE + 55, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(27, 1109)},
     // is_cross_program_prefetch
-    {NULL, 73, HLOPB_RARE + 56, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(26, 953)},
+    {NULL, 73, HLOPB_RARE + 56, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(26, 1125)},
     // output_operand_aliasing
     {&hlopb_table_OutputOperandAliasing, 74, HLOPB_RARE + 57, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(25, 979)},
+        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(25, 1151)},
     // padding_type
-    {&hlopb_table_PaddingType, 75, HLOPB_RARE + 58, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(24, 1041)},
+    {&hlopb_table_PaddingType, 75, HLOPB_RARE + 58, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(24, 1213)},
     // custom_call_schedule
     {&hlopb_table_CustomCallSchedule, 76, HLOPB_RARE + 59, HLOPB_KIND_ENUM, 0,
-        HLOPB_NAME_AT(23, 1054)},
+        HLOPB_NAME_AT(23, 1226)},
     // custom_call_api_version
     {&hlopb_table_CustomCallApiVersion, 77, HLOPB_RARE + 60, HLOPB_KIND_ENUM, 0,
-        HLOPB_NAME_AT(22, 1075)},
+        HLOPB_NAME_AT(22, 1247)},
     // async_group_id
-    {NULL, 78, HLOPB_RARE + 61, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(21, 1099)},
+    {NULL, 78, HLOPB_RARE + 61, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(21, 1271)},
     // async_execution_thread
-    {NULL, 79, HLOPB_RARE + 62, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(20, 1114)},
+    {NULL, 79, HLOPB_RARE + 62, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(20, 1286)},
     // cross_program_prefetch_index
     {NULL, 80, HLOPB_RARE + 63, HLOPB_KIND_INT32, HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES,
-        HLOPB_NAME_AT(19, 1137)},
+        HLOPB_NAME_AT(19, 1309)},
     // k
-    {NULL, 81, HLOPB_RARE + 65, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(18, 1206)},
+    {NULL, 81, HLOPB_RARE + 65, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(18, 1378)},
     // statistics_viz
-    {&hlopb_table_StatisticsViz, 82, 8, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(17, 1208)},
+    {&hlopb_table_StatisticsViz, 82, 8, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(17, 1380)},
     // operation_queue_id
-    {NULL, 83, HLOPB_RARE + 66, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(16, 1223)},
+    {NULL, 83, HLOPB_RARE + 66, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(16, 1395)},
     // wait_on_operation_queues
     {NULL, 84, HLOPB_RARE + 67, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(15, 1242)},
+        HLOPB_NAME_AT(15, 1414)},
     // largest
-    {NULL, 85, HLOPB_RARE + 68, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(14, 1267)},
+    {NULL, 85, HLOPB_RARE + 68, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(14, 1439)},
     // collective_device_list
     {&hlopb_table_CollectiveDeviceListProto, 87, HLOPB_RARE + 69, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(13, 1275)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(13, 1447)},
     // original_value
     {&hlopb_table_OriginalValueProto, 88, HLOPB_RARE + 71, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(12, 1319)},
+        HLOPB_NAME_AT(12, 1491)},
     // is_composite
-    {NULL, 89, HLOPB_RARE + 72, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(11, 1334)},
+    {NULL, 89, HLOPB_RARE + 72, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(11, 1506)},
     // ragged_dot_dimension_numbers
     {&hlopb_table_RaggedDotDimensionNumbers, 90, HLOPB_RARE + 73, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(10, 1347)},
+        HLOPB_NAME_AT(10, 1519)},
     // result_accuracy
     {&hlopb_table_ResultAccuracy, 91, HLOPB_RARE + 74, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(9, 1376)},
+        HLOPB_NAME_AT(9, 1548)},
     // iota_collective_device_list
     {&hlopb_table_IotaReplicaGroupListProto, 92, HLOPB_RARE + 69, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(8, 1392)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(8, 1564)},
     // mesh_axes_replica_group_list
     {&hlopb_table_MeshAxesReplicaGroupListProto, 93, HLOPB_RARE + 69, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(7, 1441)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(7, 1613)},
     // is_reverse
-    {NULL, 94, HLOPB_RARE + 75, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(6, 1491)},
+    {NULL, 94, HLOPB_RARE + 75, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(6, 1663)},
     // num_carries
-    {NULL, 95, HLOPB_RARE + 76, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 1502)},
+    {NULL, 95, HLOPB_RARE + 76, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 1674)},
     // is_associative
-    {&hlopb_table_TriState, 96, HLOPB_RARE + 77, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(4, 1514)},
+    {&hlopb_table_TriState, 96, HLOPB_RARE + 77, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(4, 1686)},
     // conv_kind
-    {&hlopb_table_ConvolutionKind, 97, HLOPB_RARE + 78, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(3, 1529)},
+    {&hlopb_table_ConvolutionKind, 97, HLOPB_RARE + 78, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(3, 1701)},
     // sparsity_config
     {&hlopb_table_SparsityConfig, 98, HLOPB_RARE + 79, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(2, 1539)},
+        HLOPB_NAME_AT(2, 1711)},
     // backend_config_payload
-    {&hlopb_table_Payload, 99, HLOPB_RARE + 80, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 1555)},
+    {&hlopb_table_Payload, 99, HLOPB_RARE + 80, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 1727)},
   },
+  {0, 1, 2, 3, 29, 30, 55, 69, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22,
+      23, 24, 25, 26, 27, 28, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47,
+      48, 49, 50, 51, 52, 53, 54, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, HLOPB_ONEOF_VALUE,
+      HLOPB_ONEOF_CASE, 68, 70, 71, 72, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, 74, 75, 76, 77, 80, 81,
+      82, 83, 84, 85},
   "name\0"
   "opcode\0"
   "shape\0"
@@ -940,12 +1099,6 @@ static const struct {
   "sparsity_config\0"
   "backend_config_payload\0"
 };
-static const uint16_t slots_HloInstructionProto[] =
-    {0, 1, 2, 3, 29, 30, 55, 69, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-    22, 23, 24, 25, 26, 27, 28, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47,
-    48, 49, 50, 51, 52, 53, 54, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, HLOPB_ONEOF_VALUE,
-    HLOPB_ONEOF_CASE, 68, 70, 71, 72, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, 74, 75, 76, 77, 80, 81,
-    82, 83, 84, 85};
 const hlopb_descriptor hlopb_table_HloInstructionProto = {
     .full_name = "xla.HloInstructionProto\0"
         "all_reduce_barrier\0"
@@ -957,7 +1110,6 @@ const hlopb_descriptor hlopb_table_HloInstructionProto = {
         "parameter_name\0"
         "replica_group_ids\0",
     .fields = fields_HloInstructionProto.fields,
-    .slot_fields = slots_HloInstructionProto,
     .fast = hlopb_fast_decode_HloInstructionProto,
     .quick = hlopb_quick_loop_HloInstructionProto,
     .field_count = 86,
@@ -968,24 +1120,24 @@ const hlopb_descriptor hlopb_table_HloInstructionProto = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[20];
 } fields_HloInstructionProto_SliceDimensions = {{
     // start
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 6)},
     // limit
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 6)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 12)},
     // stride
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 12)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 18)},
   },
+  {0, 1, 2},
   "start\0"
   "limit\0"
   "stride\0"
 };
-static const uint16_t slots_HloInstructionProto_SliceDimensions[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_HloInstructionProto_SliceDimensions = {
     .full_name = "xla.HloInstructionProto.SliceDimensions",
     .fields = fields_HloInstructionProto_SliceDimensions.fields,
-    .slot_fields = slots_HloInstructionProto_SliceDimensions,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -994,24 +1146,26 @@ const hlopb_descriptor hlopb_table_HloInstructionProto_SliceDimensions = {
 
 static const struct {
   hlopb_field fields[7];
+  uint16_t slots[7];
   char names[83];
 } fields_HloComputationProto = {{
     // name
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(7, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(7, 14)},
     // instructions
     {&hlopb_table_HloInstructionProto, 2, 2, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(6, 5)},
+        HLOPB_NAME_AT(6, 19)},
     // program_shape
-    {&hlopb_table_ProgramShapeProto, 4, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(5, 18)},
+    {&hlopb_table_ProgramShapeProto, 4, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(5, 32)},
     // id
-    {NULL, 5, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 32)},
+    {NULL, 5, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 46)},
     // root_id
-    {NULL, 6, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 35)},
+    {NULL, 6, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 49)},
     // is_fusion_computation
-    {NULL, 7, 6, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 43)},
+    {NULL, 7, 6, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 57)},
     // execution_thread
-    {NULL, 8, 7, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 65)},
+    {NULL, 8, 7, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 79)},
   },
+  {0, 1, 2, 3, 4, 5, 6},
   "name\0"
   "instructions\0"
   "program_shape\0"
@@ -1020,12 +1174,10 @@ static const struct {
   "is_fusion_computation\0"
   "execution_thread\0"
 };
-static const uint16_t slots_HloComputationProto[] = {0, 1, 2, 3, 4, 5, 6};
 const hlopb_descriptor hlopb_table_HloComputationProto = {
     .full_name = "xla.HloComputationProto\0"
         "root_name\0",
     .fields = fields_HloComputationProto.fields,
-    .slot_fields = slots_HloComputationProto,
     .fast = hlopb_fast_decode_HloComputationProto,
     .field_count = 7,
     .rare_slots = 3,
@@ -1035,19 +1187,19 @@ const hlopb_descriptor hlopb_table_HloComputationProto = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[11];
 } fields_HloScheduleProto = {{
     // sequences
     {&hlopb_table_HloScheduleProto_SequencesEntry, 1, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(1, 0)},
+        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "sequences\0"
 };
-static const uint16_t slots_HloScheduleProto[] = {0};
 const hlopb_descriptor hlopb_table_HloScheduleProto = {
     .full_name = "xla.HloScheduleProto",
     .fields = fields_HloScheduleProto.fields,
-    .slot_fields = slots_HloScheduleProto,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -1056,18 +1208,19 @@ const hlopb_descriptor hlopb_table_HloScheduleProto = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[17];
 } fields_HloScheduleProto_InstructionSequence = {{
     // instruction_ids
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "instruction_ids\0"
 };
-static const uint16_t slots_HloScheduleProto_InstructionSequence[] = {0};
 const hlopb_descriptor hlopb_table_HloScheduleProto_InstructionSequence = {
     .full_name = "xla.HloScheduleProto.InstructionSequence",
     .fields = fields_HloScheduleProto_InstructionSequence.fields,
-    .slot_fields = slots_HloScheduleProto_InstructionSequence,
+    .fast = hlopb_fast_decode_HloScheduleProto_InstructionSequence,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -1076,22 +1229,23 @@ const hlopb_descriptor hlopb_table_HloScheduleProto_InstructionSequence = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[11];
 } fields_HloScheduleProto_SequencesEntry = {{
     // key
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // value
     {&hlopb_table_HloScheduleProto_InstructionSequence, 2, 2, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(1, 4)},
+        HLOPB_NAME_AT(1, 8)},
   },
+  {0, 1},
   "key\0"
   "value\0"
 };
-static const uint16_t slots_HloScheduleProto_SequencesEntry[] = {0, 1};
 const hlopb_descriptor hlopb_table_HloScheduleProto_SequencesEntry = {
     .full_name = "xla.HloScheduleProto.SequencesEntry",
     .fields = fields_HloScheduleProto_SequencesEntry.fields,
-    .slot_fields = slots_HloScheduleProto_SequencesEntry,
+    .fast = hlopb_fast_decode_HloScheduleProto_SequencesEntry,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1100,19 +1254,19 @@ const hlopb_descriptor hlopb_table_HloScheduleProto_SequencesEntry = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[9];
 } fields_HloInputOutputAliasProto = {{
     // entries
     {&hlopb_table_HloInputOutputAliasProto_AliasEntryProto, 1, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 0)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "entries\0"
 };
-static const uint16_t slots_HloInputOutputAliasProto[] = {0};
 const hlopb_descriptor hlopb_table_HloInputOutputAliasProto = {
     .full_name = "xla.HloInputOutputAliasProto",
     .fields = fields_HloInputOutputAliasProto.fields,
-    .slot_fields = slots_HloInputOutputAliasProto,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -1121,27 +1275,27 @@ const hlopb_descriptor hlopb_table_HloInputOutputAliasProto = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[64];
 } fields_HloInputOutputAliasProto_AliasEntryProto = {{
     // output_shape_index
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 8)},
     // parameter_number
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 19)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 27)},
     // parameter_shape_index
-    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 36)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 44)},
     // kind
-    {&hlopb_table_Kind, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(1, 58)},
+    {&hlopb_table_Kind, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(1, 66)},
   },
+  {0, 1, 2, 3},
   "output_shape_index\0"
   "parameter_number\0"
   "parameter_shape_index\0"
   "kind\0"
 };
-static const uint16_t slots_HloInputOutputAliasProto_AliasEntryProto[] = {0, 1, 2, 3};
 const hlopb_descriptor hlopb_table_HloInputOutputAliasProto_AliasEntryProto = {
     .full_name = "xla.HloInputOutputAliasProto.AliasEntryProto",
     .fields = fields_HloInputOutputAliasProto_AliasEntryProto.fields,
-    .slot_fields = slots_HloInputOutputAliasProto_AliasEntryProto,
     .quick = hlopb_quick_loop_HloInputOutputAliasProto_AliasEntryProto,
     .field_count = 4,
     .rare_slots = 3,
@@ -1151,19 +1305,19 @@ const hlopb_descriptor hlopb_table_HloInputOutputAliasProto_AliasEntryProto = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[9];
 } fields_HloBufferDonorProto = {{
     // entries
     {&hlopb_table_HloBufferDonorProto_BufferDonorEntryProto, 1, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 0)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "entries\0"
 };
-static const uint16_t slots_HloBufferDonorProto[] = {0};
 const hlopb_descriptor hlopb_table_HloBufferDonorProto = {
     .full_name = "xla.HloBufferDonorProto",
     .fields = fields_HloBufferDonorProto.fields,
-    .slot_fields = slots_HloBufferDonorProto,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -1172,21 +1326,21 @@ const hlopb_descriptor hlopb_table_HloBufferDonorProto = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[40];
 } fields_HloBufferDonorProto_BufferDonorEntryProto = {{
     // parameter_number
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // parameter_shape_index
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 17)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 21)},
   },
+  {0, 1},
   "parameter_number\0"
   "parameter_shape_index\0"
 };
-static const uint16_t slots_HloBufferDonorProto_BufferDonorEntryProto[] = {0, 1};
 const hlopb_descriptor hlopb_table_HloBufferDonorProto_BufferDonorEntryProto = {
     .full_name = "xla.HloBufferDonorProto.BufferDonorEntryProto",
     .fields = fields_HloBufferDonorProto_BufferDonorEntryProto.fields,
-    .slot_fields = slots_HloBufferDonorProto_BufferDonorEntryProto,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1195,24 +1349,24 @@ const hlopb_descriptor hlopb_table_HloBufferDonorProto_BufferDonorEntryProto = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[24];
 } fields_CrossProgramPrefetch = {{
     // parameter
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 6)},
     // index
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 10)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 16)},
     // offset
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 16)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 22)},
   },
+  {0, 1, 2},
   "parameter\0"
   "index\0"
   "offset\0"
 };
-static const uint16_t slots_CrossProgramPrefetch[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_CrossProgramPrefetch = {
     .full_name = "xla.CrossProgramPrefetch",
     .fields = fields_CrossProgramPrefetch.fields,
-    .slot_fields = slots_CrossProgramPrefetch,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -1221,29 +1375,29 @@ const hlopb_descriptor hlopb_table_CrossProgramPrefetch = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[55];
 } fields_StackFrameIndexProto = {{
     // file_names
-    {NULL, 1, 1, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(4, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(4, 8)},
     // function_names
-    {NULL, 2, 2, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(3, 11)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(3, 19)},
     // file_locations
     {&hlopb_table_StackFrameIndexProto_FileLocation, 3, 3, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(2, 26)},
+        HLOPB_NAME_AT(2, 34)},
     // stack_frames
     {&hlopb_table_StackFrameIndexProto_StackFrame, 4, 4, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 41)},
+        HLOPB_NAME_AT(1, 49)},
   },
+  {0, 1, 2, 3},
   "file_names\0"
   "function_names\0"
   "file_locations\0"
   "stack_frames\0"
 };
-static const uint16_t slots_StackFrameIndexProto[] = {0, 1, 2, 3};
 const hlopb_descriptor hlopb_table_StackFrameIndexProto = {
     .full_name = "xla.StackFrameIndexProto",
     .fields = fields_StackFrameIndexProto.fields,
-    .slot_fields = slots_StackFrameIndexProto,
     .field_count = 4,
     .rare_slots = 3,
     .hot_slots = 4,
@@ -1252,21 +1406,23 @@ const hlopb_descriptor hlopb_table_StackFrameIndexProto = {
 
 static const struct {
   hlopb_field fields[6];
+  uint16_t slots[6];
   char names[63];
 } fields_StackFrameIndexProto_FileLocation = {{
     // file_name_id
-    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(6, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(6, 12)},
     // function_name_id
-    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(5, 13)},
+    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(5, 25)},
     // line
-    {NULL, 3, 3, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(4, 30)},
+    {NULL, 3, 3, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(4, 42)},
     // column
-    {NULL, 4, 4, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 35)},
+    {NULL, 4, 4, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 47)},
     // end_line
-    {NULL, 5, 5, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 42)},
+    {NULL, 5, 5, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 54)},
     // end_column
-    {NULL, 6, 6, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 51)},
+    {NULL, 6, 6, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 63)},
   },
+  {0, 1, 2, 3, 4, 5},
   "file_name_id\0"
   "function_name_id\0"
   "line\0"
@@ -1274,11 +1430,9 @@ static const struct {
   "end_line\0"
   "end_column\0"
 };
-static const uint16_t slots_StackFrameIndexProto_FileLocation[] = {0, 1, 2, 3, 4, 5};
 const hlopb_descriptor hlopb_table_StackFrameIndexProto_FileLocation = {
     .full_name = "xla.StackFrameIndexProto.FileLocation",
     .fields = fields_StackFrameIndexProto_FileLocation.fields,
-    .slot_fields = slots_StackFrameIndexProto_FileLocation,
     .quick = hlopb_quick_loop_StackFrameIndexProto_FileLocation,
     .field_count = 6,
     .rare_slots = 3,
@@ -1288,21 +1442,21 @@ const hlopb_descriptor hlopb_table_StackFrameIndexProto_FileLocation = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[34];
 } fields_StackFrameIndexProto_StackFrame = {{
     // file_location_id
-    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 4)},
     // parent_frame_id
-    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 17)},
+    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 21)},
   },
+  {0, 1},
   "file_location_id\0"
   "parent_frame_id\0"
 };
-static const uint16_t slots_StackFrameIndexProto_StackFrame[] = {0, 1};
 const hlopb_descriptor hlopb_table_StackFrameIndexProto_StackFrame = {
     .full_name = "xla.StackFrameIndexProto.StackFrame",
     .fields = fields_StackFrameIndexProto_StackFrame.fields,
-    .slot_fields = slots_StackFrameIndexProto_StackFrame,
     .quick = hlopb_quick_loop_StackFrameIndexProto_StackFrame,
     .field_count = 2,
     .rare_slots = 3,
@@ -1312,68 +1466,71 @@ const hlopb_descriptor hlopb_table_StackFrameIndexProto_StackFrame = {
 
 static const struct {
   hlopb_field fields[23];
+  uint16_t slots[24];
   char names[390];
 } fields_HloModuleProto = {{
     // name
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(23, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(23, 48)},
     // entry_computation_name
-    {NULL, 2, HLOPB_RARE + 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(22, 5)},
+    {NULL, 2, HLOPB_RARE + 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(22, 53)},
     // computations
     {&hlopb_table_HloComputationProto, 3, 2, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(21, 28)},
+        HLOPB_NAME_AT(21, 76)},
     // host_program_shape
     {&hlopb_table_ProgramShapeProto, 4, HLOPB_RARE + 4, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(20, 41)},
+        HLOPB_NAME_AT(20, 89)},
     // id
-    {NULL, 5, HLOPB_RARE + 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(19, 60)},
+    {NULL, 5, HLOPB_RARE + 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(19, 108)},
     // entry_computation_id
-    {NULL, 6, HLOPB_RARE + 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(18, 63)},
+    {NULL, 6, HLOPB_RARE + 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(18, 111)},
     // schedule
     {&hlopb_table_HloScheduleProto, 7, HLOPB_RARE + 7, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(17, 84)},
+        HLOPB_NAME_AT(17, 132)},
     // input_output_alias
     {&hlopb_table_HloInputOutputAliasProto, 8, HLOPB_RARE + 8, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(16, 93)},
+        HLOPB_NAME_AT(16, 141)},
     // dynamic_parameter_binding
     {&hlopb_table_DynamicParameterBindingProto, 9, HLOPB_RARE + 9, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(15, 112)},
+        HLOPB_NAME_AT(15, 160)},
     // cross_program_prefetches
     {&hlopb_table_CrossProgramPrefetch, 10, HLOPB_RARE + 10, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(14, 138)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(14, 186)},
     // is_dynamic
-    {NULL, 11, HLOPB_RARE + 11, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(13, 163)},
+    {NULL, 11, HLOPB_RARE + 11, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(13, 211)},
     // spmd_output_sharding
-    {&hlopb_table_OpSharding, 12, HLOPB_RARE + 12, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(12, 174)},
+    {&hlopb_table_OpSharding, 12, HLOPB_RARE + 12, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(12, 222)},
     // profile_info
     {&hlopb_table_HloModuleProto_ProfileInfo, 13, HLOPB_RARE + 13, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(11, 195)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(11, 243)},
     // spmd_parameters_shardings
     {&hlopb_table_OpSharding, 14, HLOPB_RARE + 14, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(10, 208)},
+        HLOPB_NAME_AT(10, 256)},
     // device_assignment
     {&hlopb_table_DeviceAssignmentProto, 15, HLOPB_RARE + 15, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(9, 234)},
+        HLOPB_NAME_AT(9, 282)},
     // use_auto_spmd_partitioning
-    {NULL, 16, HLOPB_RARE + 16, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(8, 252)},
+    {NULL, 16, HLOPB_RARE + 16, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(8, 300)},
     // stack_frame_index
     {&hlopb_table_StackFrameIndexProto, 17, HLOPB_RARE + 17, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(7, 279)},
+        HLOPB_NAME_AT(7, 327)},
     // buffer_donor
     {&hlopb_table_HloBufferDonorProto, 18, HLOPB_RARE + 18, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(6, 297)},
+        HLOPB_NAME_AT(6, 345)},
     // frontend_attributes
     {&hlopb_table_FrontendAttributes, 19, HLOPB_RARE + 19, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(5, 310)},
+        HLOPB_NAME_AT(5, 358)},
     // original_value_recovery_table
     {&hlopb_table_OriginalValueRecoveryTableProto, 20, HLOPB_RARE + 20, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(4, 330)},
+        HLOPB_NAME_AT(4, 378)},
     // device_type
-    {NULL, 21, HLOPB_RARE + 21, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(3, 360)},
+    {NULL, 21, HLOPB_RARE + 21, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(3, 408)},
     // payloads
-    {NULL, 22, HLOPB_RARE + 22, HLOPB_KIND_BYTES, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 372)},
+    {NULL, 22, HLOPB_RARE + 22, HLOPB_KIND_BYTES, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 420)},
     // pjrt_id
-    {NULL, 23, HLOPB_RARE + 23, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(1, 381)},
+    {NULL, 23, HLOPB_RARE + 23, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(1, 429)},
   },
+  {0, 2, 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, HLOPB_ONEOF_VALUE,
+      HLOPB_ONEOF_CASE},
   "name\0"
   "entry_computation_name\0"
   "computations\0"
@@ -1398,13 +1555,9 @@ static const struct {
   "payloads\0"
   "pjrt_id\0"
 };
-static const uint16_t slots_HloModuleProto[] =
-    {0, 2, 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-    HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE};
 const hlopb_descriptor hlopb_table_HloModuleProto = {
     .full_name = "xla.HloModuleProto",
     .fields = fields_HloModuleProto.fields,
-    .slot_fields = slots_HloModuleProto,
     .field_count = 23,
     .rare_slots = 25,
     .hot_slots = 2,
@@ -1413,25 +1566,27 @@ const hlopb_descriptor hlopb_table_HloModuleProto = {
 
 static const struct {
   hlopb_field fields[8];
+  uint16_t slots[8];
   char names[135];
 } fields_HloModuleProto_ProfileInfo = {{
     // profile_type
-    {&hlopb_table_HloModuleProto_ProfileType, 1, 1, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(8, 0)},
+    {&hlopb_table_HloModuleProto_ProfileType, 1, 1, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(8, 16)},
     // relative_speedup
-    {NULL, 2, 2, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(7, 13)},
+    {NULL, 2, 2, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(7, 29)},
     // profile_source
-    {&hlopb_table_ProfileSource, 3, 3, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(6, 30)},
+    {&hlopb_table_ProfileSource, 3, 3, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(6, 46)},
     // compilation_event
-    {&hlopb_table_CompilationEvent, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(5, 45)},
+    {&hlopb_table_CompilationEvent, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(5, 61)},
     // fingerprint
-    {NULL, 5, 5, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 63)},
+    {NULL, 5, 5, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 79)},
     // profile_generation_strategy
-    {&hlopb_table_ProfileGenerationStrategy, 6, 6, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(3, 75)},
+    {&hlopb_table_ProfileGenerationStrategy, 6, 6, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(3, 91)},
     // original_changelist
-    {NULL, 7, 7, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 103)},
+    {NULL, 7, 7, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 119)},
     // changelist
-    {NULL, 8, 8, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 123)},
+    {NULL, 8, 8, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 139)},
   },
+  {0, 1, 2, 3, 4, 5, 6, 7},
   "profile_type\0"
   "relative_speedup\0"
   "profile_source\0"
@@ -1441,11 +1596,9 @@ static const struct {
   "original_changelist\0"
   "changelist\0"
 };
-static const uint16_t slots_HloModuleProto_ProfileInfo[] = {0, 1, 2, 3, 4, 5, 6, 7};
 const hlopb_descriptor hlopb_table_HloModuleProto_ProfileInfo = {
     .full_name = "xla.HloModuleProto.ProfileInfo",
     .fields = fields_HloModuleProto_ProfileInfo.fields,
-    .slot_fields = slots_HloModuleProto_ProfileInfo,
     .field_count = 8,
     .rare_slots = 3,
     .hot_slots = 8,
@@ -1454,27 +1607,27 @@ const hlopb_descriptor hlopb_table_HloModuleProto_ProfileInfo = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[26];
 } fields_LogicalBufferProto = {{
     // id
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 8)},
     // size
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 3)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 11)},
     // defined_at
-    {&hlopb_table_LogicalBufferProto_Location, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 8)},
+    {&hlopb_table_LogicalBufferProto_Location, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 16)},
     // color
-    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 19)},
+    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 27)},
   },
+  {0, 1, 2, 3},
   "id\0"
   "size\0"
   "defined_at\0"
   "color\0"
 };
-static const uint16_t slots_LogicalBufferProto[] = {0, 1, 2, 3};
 const hlopb_descriptor hlopb_table_LogicalBufferProto = {
     .full_name = "xla.LogicalBufferProto",
     .fields = fields_LogicalBufferProto.fields,
-    .slot_fields = slots_LogicalBufferProto,
     .quick = hlopb_quick_loop_LogicalBufferProto,
     .field_count = 4,
     .rare_slots = 3,
@@ -1484,28 +1637,28 @@ const hlopb_descriptor hlopb_table_LogicalBufferProto = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[62];
 } fields_LogicalBufferProto_Location = {{
     // computation_name
-    {NULL, 1, HLOPB_RARE + 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 0)},
+    {NULL, 1, HLOPB_RARE + 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 8)},
     // instruction_name
-    {NULL, 2, HLOPB_RARE + 4, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(3, 17)},
+    {NULL, 2, HLOPB_RARE + 4, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(3, 25)},
     // shape_index
     {NULL, 3, HLOPB_RARE + 5, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(2, 34)},
+        HLOPB_NAME_AT(2, 42)},
     // instruction_id
-    {NULL, 4, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 46)},
+    {NULL, 4, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 54)},
   },
+  {3, 0, 1, 2},
   "computation_name\0"
   "instruction_name\0"
   "shape_index\0"
   "instruction_id\0"
 };
-static const uint16_t slots_LogicalBufferProto_Location[] = {3, 0, 1, 2};
 const hlopb_descriptor hlopb_table_LogicalBufferProto_Location = {
     .full_name = "xla.LogicalBufferProto.Location",
     .fields = fields_LogicalBufferProto_Location.fields,
-    .slot_fields = slots_LogicalBufferProto_Location,
     .field_count = 4,
     .rare_slots = 6,
     .hot_slots = 1,
@@ -1514,35 +1667,37 @@ const hlopb_descriptor hlopb_table_LogicalBufferProto_Location = {
 
 static const struct {
   hlopb_field fields[12];
+  uint16_t slots[12];
   char names[182];
 } fields_BufferAllocationProto = {{
     // index
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(12, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(12, 24)},
     // size
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(11, 6)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(11, 30)},
     // is_thread_local
-    {NULL, 3, HLOPB_RARE + 3, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(10, 11)},
+    {NULL, 3, HLOPB_RARE + 3, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(10, 35)},
     // is_entry_computation_parameter
-    {NULL, 5, HLOPB_RARE + 4, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(9, 27)},
+    {NULL, 5, HLOPB_RARE + 4, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(9, 51)},
     // parameter_number
-    {NULL, 6, HLOPB_RARE + 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(8, 58)},
+    {NULL, 6, HLOPB_RARE + 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(8, 82)},
     // maybe_live_out
-    {NULL, 7, HLOPB_RARE + 6, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(7, 75)},
+    {NULL, 7, HLOPB_RARE + 6, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(7, 99)},
     // color
-    {NULL, 8, HLOPB_RARE + 7, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 90)},
+    {NULL, 8, HLOPB_RARE + 7, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 114)},
     // assigned
     {&hlopb_table_BufferAllocationProto_Assigned, 9, 3, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(5, 96)},
+        HLOPB_NAME_AT(5, 120)},
     // parameter_shape_index
     {NULL, 10, HLOPB_RARE + 8, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(4, 105)},
+        HLOPB_NAME_AT(4, 129)},
     // is_tuple
-    {NULL, 11, HLOPB_RARE + 9, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(3, 127)},
+    {NULL, 11, HLOPB_RARE + 9, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(3, 151)},
     // is_constant
-    {NULL, 12, HLOPB_RARE + 10, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 136)},
+    {NULL, 12, HLOPB_RARE + 10, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 160)},
     // is_parameter_aliased_with_output
-    {NULL, 13, HLOPB_RARE + 11, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 148)},
+    {NULL, 13, HLOPB_RARE + 11, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 172)},
   },
+  {0, 1, 7, 2, 3, 4, 5, 6, 8, 9, 10, 11},
   "index\0"
   "size\0"
   "is_thread_local\0"
@@ -1556,11 +1711,9 @@ static const struct {
   "is_constant\0"
   "is_parameter_aliased_with_output\0"
 };
-static const uint16_t slots_BufferAllocationProto[] = {0, 1, 7, 2, 3, 4, 5, 6, 8, 9, 10, 11};
 const hlopb_descriptor hlopb_table_BufferAllocationProto = {
     .full_name = "xla.BufferAllocationProto",
     .fields = fields_BufferAllocationProto.fields,
-    .slot_fields = slots_BufferAllocationProto,
     .fast = hlopb_fast_decode_BufferAllocationProto,
     .field_count = 12,
     .rare_slots = 12,
@@ -1570,27 +1723,27 @@ const hlopb_descriptor hlopb_table_BufferAllocationProto = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[44];
 } fields_BufferAllocationProto_Assigned = {{
     // logical_buffer_id
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 8)},
     // offset
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 18)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 26)},
     // size
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 25)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 33)},
     // element_type
-    {&hlopb_table_PrimitiveType, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(1, 30)},
+    {&hlopb_table_PrimitiveType, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(1, 38)},
   },
+  {0, 1, 2, 3},
   "logical_buffer_id\0"
   "offset\0"
   "size\0"
   "element_type\0"
 };
-static const uint16_t slots_BufferAllocationProto_Assigned[] = {0, 1, 2, 3};
 const hlopb_descriptor hlopb_table_BufferAllocationProto_Assigned = {
     .full_name = "xla.BufferAllocationProto.Assigned",
     .fields = fields_BufferAllocationProto_Assigned.fields,
-    .slot_fields = slots_BufferAllocationProto_Assigned,
     .quick = hlopb_quick_loop_BufferAllocationProto_Assigned,
     .field_count = 4,
     .rare_slots = 3,
@@ -1600,25 +1753,25 @@ const hlopb_descriptor hlopb_table_BufferAllocationProto_Assigned = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[56];
 } fields_HeapSimulatorTrace = {{
     // events
     {&hlopb_table_HeapSimulatorTrace_Event, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(3, 0)},
+        HLOPB_NAME_AT(3, 6)},
     // whole_module_simulation
-    {NULL, 2, 2, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 7)},
+    {NULL, 2, 2, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 13)},
     // buffer_allocation_index
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 31)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 37)},
   },
+  {0, 1, 2},
   "events\0"
   "whole_module_simulation\0"
   "buffer_allocation_index\0"
 };
-static const uint16_t slots_HeapSimulatorTrace[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_HeapSimulatorTrace = {
     .full_name = "xla.HeapSimulatorTrace",
     .fields = fields_HeapSimulatorTrace.fields,
-    .slot_fields = slots_HeapSimulatorTrace,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -1627,30 +1780,30 @@ const hlopb_descriptor hlopb_table_HeapSimulatorTrace = {
 
 static const struct {
   hlopb_field fields[5];
+  uint16_t slots[5];
   char names[74];
 } fields_HeapSimulatorTrace_Event = {{
     // kind
-    {&hlopb_table_HeapSimulatorTrace_Event_Kind, 1, 1, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(5, 0)},
+    {&hlopb_table_HeapSimulatorTrace_Event_Kind, 1, 1, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(5, 10)},
     // buffer_id
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 5)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 15)},
     // computation_name
-    {NULL, 3, 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(3, 15)},
+    {NULL, 3, 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(3, 25)},
     // instruction_name
-    {NULL, 4, 4, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 32)},
+    {NULL, 4, 4, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 42)},
     // share_with_canonical_id
-    {NULL, 5, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 49)},
+    {NULL, 5, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 59)},
   },
+  {0, 1, 2, 3, 4},
   "kind\0"
   "buffer_id\0"
   "computation_name\0"
   "instruction_name\0"
   "share_with_canonical_id\0"
 };
-static const uint16_t slots_HeapSimulatorTrace_Event[] = {0, 1, 2, 3, 4};
 const hlopb_descriptor hlopb_table_HeapSimulatorTrace_Event = {
     .full_name = "xla.HeapSimulatorTrace.Event",
     .fields = fields_HeapSimulatorTrace_Event.fields,
-    .slot_fields = slots_HeapSimulatorTrace_Event,
     .quick = hlopb_quick_loop_HeapSimulatorTrace_Event,
     .field_count = 5,
     .rare_slots = 3,
@@ -1660,22 +1813,22 @@ const hlopb_descriptor hlopb_table_HeapSimulatorTrace_Event = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[18];
 } fields_HloModuleGroupProto = {{
     // name
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 4)},
     // hlo_modules
     {&hlopb_table_HloModuleProto, 2, 2, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 5)},
+        HLOPB_NAME_AT(1, 9)},
   },
+  {0, 1},
   "name\0"
   "hlo_modules\0"
 };
-static const uint16_t slots_HloModuleGroupProto[] = {0, 1};
 const hlopb_descriptor hlopb_table_HloModuleGroupProto = {
     .full_name = "xla.HloModuleGroupProto",
     .fields = fields_HloModuleGroupProto.fields,
-    .slot_fields = slots_HloModuleGroupProto,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1684,19 +1837,19 @@ const hlopb_descriptor hlopb_table_HloModuleGroupProto = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[33];
 } fields_MemoryUsageReportProto = {{
     // memory_space_allocation_entries
     {&hlopb_table_MemoryUsageReportProto_AllocationEntryInMemorySpace, 1, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 0)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "memory_space_allocation_entries\0"
 };
-static const uint16_t slots_MemoryUsageReportProto[] = {0};
 const hlopb_descriptor hlopb_table_MemoryUsageReportProto = {
     .full_name = "xla.MemoryUsageReportProto",
     .fields = fields_MemoryUsageReportProto.fields,
-    .slot_fields = slots_MemoryUsageReportProto,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -1705,21 +1858,23 @@ const hlopb_descriptor hlopb_table_MemoryUsageReportProto = {
 
 static const struct {
   hlopb_field fields[6];
+  uint16_t slots[6];
   char names[78];
 } fields_MemoryUsageReportProto_AllocationEntry = {{
     // index
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 12)},
     // size
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 6)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 18)},
     // cumulative_size
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 11)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 23)},
     // cumulative_percentage
-    {NULL, 4, 4, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(3, 27)},
+    {NULL, 4, 4, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(3, 39)},
     // defining_positions
-    {NULL, 5, 5, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 49)},
+    {NULL, 5, 5, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 61)},
     // hlo_text
-    {NULL, 6, 6, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 68)},
+    {NULL, 6, 6, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 80)},
   },
+  {0, 1, 2, 3, 4, 5},
   "index\0"
   "size\0"
   "cumulative_size\0"
@@ -1727,11 +1882,9 @@ static const struct {
   "defining_positions\0"
   "hlo_text\0"
 };
-static const uint16_t slots_MemoryUsageReportProto_AllocationEntry[] = {0, 1, 2, 3, 4, 5};
 const hlopb_descriptor hlopb_table_MemoryUsageReportProto_AllocationEntry = {
     .full_name = "xla.MemoryUsageReportProto.AllocationEntry",
     .fields = fields_MemoryUsageReportProto_AllocationEntry.fields,
-    .slot_fields = slots_MemoryUsageReportProto_AllocationEntry,
     .field_count = 6,
     .rare_slots = 3,
     .hot_slots = 6,
@@ -1740,26 +1893,25 @@ const hlopb_descriptor hlopb_table_MemoryUsageReportProto_AllocationEntry = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[4];
   char names[51];
 } fields_MemoryUsageReportProto_AllocationEntryInMemorySpace = {{
     // total_bytes
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 8)},
     // memory_space_color
-    {NULL, 2, 2, HLOPB_KIND_INT32, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(2, 12)},
+    {NULL, 2, 2, HLOPB_KIND_INT32, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(2, 20)},
     // allocation_entries
     {&hlopb_table_MemoryUsageReportProto_AllocationEntry, 3, 4, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 31)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 39)},
   },
+  {0, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, 2},
   "total_bytes\0"
   "memory_space_color\0"
   "allocation_entries\0"
 };
-static const uint16_t slots_MemoryUsageReportProto_AllocationEntryInMemorySpace[] =
-    {0, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, 2};
 const hlopb_descriptor hlopb_table_MemoryUsageReportProto_AllocationEntryInMemorySpace = {
     .full_name = "xla.MemoryUsageReportProto.AllocationEntryInMemorySpace",
     .fields = fields_MemoryUsageReportProto_AllocationEntryInMemorySpace.fields,
-    .slot_fields = slots_MemoryUsageReportProto_AllocationEntryInMemorySpace,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 4,
@@ -1768,35 +1920,35 @@ const hlopb_descriptor hlopb_table_MemoryUsageReportProto_AllocationEntryInMemor
 
 static const struct {
   hlopb_field fields[5];
+  uint16_t slots[5];
   char names[86];
 } fields_BufferAssignmentProto = {{
     // logical_buffers
     {&hlopb_table_LogicalBufferProto, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(5, 0)},
+        HLOPB_NAME_AT(5, 10)},
     // buffer_aliases
     {&hlopb_table_BufferAssignmentProto_BufferAlias, 2, 2, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(4, 16)},
+        HLOPB_NAME_AT(4, 26)},
     // buffer_allocations
     {&hlopb_table_BufferAllocationProto, 3, 3, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(3, 31)},
+        HLOPB_NAME_AT(3, 41)},
     // heap_simulator_traces
     {&hlopb_table_HeapSimulatorTrace, 4, 4, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(2, 50)},
+        HLOPB_NAME_AT(2, 60)},
     // peak_buffers
     {&hlopb_table_BufferAssignmentProto_PeakBuffers, 5, 5, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 72)},
+        HLOPB_NAME_AT(1, 82)},
   },
+  {0, 1, 2, 3, 4},
   "logical_buffers\0"
   "buffer_aliases\0"
   "buffer_allocations\0"
   "heap_simulator_traces\0"
   "peak_buffers\0"
 };
-static const uint16_t slots_BufferAssignmentProto[] = {0, 1, 2, 3, 4};
 const hlopb_descriptor hlopb_table_BufferAssignmentProto = {
     .full_name = "xla.BufferAssignmentProto",
     .fields = fields_BufferAssignmentProto.fields,
-    .slot_fields = slots_BufferAssignmentProto,
     .field_count = 5,
     .rare_slots = 3,
     .hot_slots = 5,
@@ -1805,21 +1957,21 @@ const hlopb_descriptor hlopb_table_BufferAssignmentProto = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[27];
 } fields_BufferAssignmentProto_BufferAlias = {{
     // source_buffer_id
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // location
-    {&hlopb_table_LogicalBufferProto_Location, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 17)},
+    {&hlopb_table_LogicalBufferProto_Location, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 21)},
   },
+  {0, 1},
   "source_buffer_id\0"
   "location\0"
 };
-static const uint16_t slots_BufferAssignmentProto_BufferAlias[] = {0, 1};
 const hlopb_descriptor hlopb_table_BufferAssignmentProto_BufferAlias = {
     .full_name = "xla.BufferAssignmentProto.BufferAlias",
     .fields = fields_BufferAssignmentProto_BufferAlias.fields,
-    .slot_fields = slots_BufferAssignmentProto_BufferAlias,
     .quick = hlopb_quick_loop_BufferAssignmentProto_BufferAlias,
     .field_count = 2,
     .rare_slots = 3,
@@ -1829,21 +1981,21 @@ const hlopb_descriptor hlopb_table_BufferAssignmentProto_BufferAlias = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[26];
 } fields_BufferAssignmentProto_PeakBuffers = {{
     // index
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // logical_buffer_ids
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 6)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 10)},
   },
+  {0, 1},
   "index\0"
   "logical_buffer_ids\0"
 };
-static const uint16_t slots_BufferAssignmentProto_PeakBuffers[] = {0, 1};
 const hlopb_descriptor hlopb_table_BufferAssignmentProto_PeakBuffers = {
     .full_name = "xla.BufferAssignmentProto.PeakBuffers",
     .fields = fields_BufferAssignmentProto_PeakBuffers.fields,
-    .slot_fields = slots_BufferAssignmentProto_PeakBuffers,
     .quick = hlopb_quick_loop_BufferAssignmentProto_PeakBuffers,
     .field_count = 2,
     .rare_slots = 3,
@@ -1853,22 +2005,22 @@ const hlopb_descriptor hlopb_table_BufferAssignmentProto_PeakBuffers = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[30];
 } fields_HloProto = {{
     // hlo_module
-    {&hlopb_table_HloModuleProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 0)},
+    {&hlopb_table_HloModuleProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 4)},
     // buffer_assignment
-    {&hlopb_table_BufferAssignmentProto, 3, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 11)},
+    {&hlopb_table_BufferAssignmentProto, 3, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 15)},
   },
+  {0, 1},
   "hlo_module\0"
   "buffer_assignment\0"
 };
-static const uint16_t slots_HloProto[] = {0, 1};
 const hlopb_descriptor hlopb_table_HloProto = {
     .full_name = "xla.HloProto\0"
         "hlo_ordering\0",
     .fields = fields_HloProto.fields,
-    .slot_fields = slots_HloProto,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1877,28 +2029,28 @@ const hlopb_descriptor hlopb_table_HloProto = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[41];
 } fields_HloSnapshot = {{
     // hlo
-    {&hlopb_table_HloProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(4, 0)},
+    {&hlopb_table_HloProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(4, 8)},
     // arguments
     {&hlopb_table_LiteralProto, 2, 2, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(3, 4)},
+        HLOPB_NAME_AT(3, 12)},
     // result
-    {&hlopb_table_LiteralProto, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 14)},
+    {&hlopb_table_LiteralProto, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 22)},
     // execution_platform
-    {NULL, 4, 4, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 21)},
+    {NULL, 4, 4, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 29)},
   },
+  {0, 1, 2, 3},
   "hlo\0"
   "arguments\0"
   "result\0"
   "execution_platform\0"
 };
-static const uint16_t slots_HloSnapshot[] = {0, 1, 2, 3};
 const hlopb_descriptor hlopb_table_HloSnapshot = {
     .full_name = "xla.HloSnapshot",
     .fields = fields_HloSnapshot.fields,
-    .slot_fields = slots_HloSnapshot,
     .field_count = 4,
     .rare_slots = 3,
     .hot_slots = 4,
@@ -1907,23 +2059,23 @@ const hlopb_descriptor hlopb_table_HloSnapshot = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[33];
 } fields_HloInputs = {{
     // arguments
     {&hlopb_table_LiteralProto, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(2, 0)},
+        HLOPB_NAME_AT(2, 4)},
     // arguments_descriptors
     {&hlopb_table_HloInputs_LiteralDescriptor, 2, 2, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 10)},
+        HLOPB_NAME_AT(1, 14)},
   },
+  {0, 1},
   "arguments\0"
   "arguments_descriptors\0"
 };
-static const uint16_t slots_HloInputs[] = {0, 1};
 const hlopb_descriptor hlopb_table_HloInputs = {
     .full_name = "xla.HloInputs",
     .fields = fields_HloInputs.fields,
-    .slot_fields = slots_HloInputs,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1932,21 +2084,21 @@ const hlopb_descriptor hlopb_table_HloInputs = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[29];
 } fields_HloInputs_LiteralDescriptor = {{
     // version
-    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 4)},
     // argument_size_bytes
-    {NULL, 2, 2, HLOPB_KIND_UINT64, 0, HLOPB_NAME_AT(1, 8)},
+    {NULL, 2, 2, HLOPB_KIND_UINT64, 0, HLOPB_NAME_AT(1, 12)},
   },
+  {0, 1},
   "version\0"
   "argument_size_bytes\0"
 };
-static const uint16_t slots_HloInputs_LiteralDescriptor[] = {0, 1};
 const hlopb_descriptor hlopb_table_HloInputs_LiteralDescriptor = {
     .full_name = "xla.HloInputs.LiteralDescriptor",
     .fields = fields_HloInputs_LiteralDescriptor.fields,
-    .slot_fields = slots_HloInputs_LiteralDescriptor,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1955,24 +2107,24 @@ const hlopb_descriptor hlopb_table_HloInputs_LiteralDescriptor = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[31];
 } fields_HloUnoptimizedSnapshot = {{
     // hlo_module
-    {&hlopb_table_HloModuleProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(3, 0)},
+    {&hlopb_table_HloModuleProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(3, 6)},
     // partitions
-    {&hlopb_table_HloInputs, 2, 2, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 11)},
+    {&hlopb_table_HloInputs, 2, 2, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 17)},
     // version
-    {NULL, 3, 3, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 22)},
+    {NULL, 3, 3, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(1, 28)},
   },
+  {0, 1, 2},
   "hlo_module\0"
   "partitions\0"
   "version\0"
 };
-static const uint16_t slots_HloUnoptimizedSnapshot[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_HloUnoptimizedSnapshot = {
     .full_name = "xla.HloUnoptimizedSnapshot",
     .fields = fields_HloUnoptimizedSnapshot.fields,
-    .slot_fields = slots_HloUnoptimizedSnapshot,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -1981,31 +2133,31 @@ const hlopb_descriptor hlopb_table_HloUnoptimizedSnapshot = {
 
 static const struct {
   hlopb_field fields[5];
+  uint16_t slots[5];
   char names[95];
 } fields_HloModuleMetadataProto = {{
     // canonical_module_id
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 10)},
     // module_group_name
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 20)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 30)},
     // original_module_id
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 38)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 48)},
     // partitioned_module_ids
-    {NULL, 4, 4, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 57)},
+    {NULL, 4, 4, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 67)},
     // pass_metadata
     {&hlopb_table_HloPassMetadata, 5, 5, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 80)},
+        HLOPB_NAME_AT(1, 90)},
   },
+  {0, 1, 2, 3, 4},
   "canonical_module_id\0"
   "module_group_name\0"
   "original_module_id\0"
   "partitioned_module_ids\0"
   "pass_metadata\0"
 };
-static const uint16_t slots_HloModuleMetadataProto[] = {0, 1, 2, 3, 4};
 const hlopb_descriptor hlopb_table_HloModuleMetadataProto = {
     .full_name = "xla.HloModuleMetadataProto",
     .fields = fields_HloModuleMetadataProto.fields,
-    .slot_fields = slots_HloModuleMetadataProto,
     .field_count = 5,
     .rare_slots = 3,
     .hot_slots = 5,
@@ -2014,32 +2166,34 @@ const hlopb_descriptor hlopb_table_HloModuleMetadataProto = {
 
 static const struct {
   hlopb_field fields[11];
+  uint16_t slots[11];
   char names[164];
 } fields_HloPassMetadata = {{
     // pass_id
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(11, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(11, 22)},
     // pass_name
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(10, 8)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(10, 30)},
     // pipeline_name
-    {NULL, 3, 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(9, 18)},
+    {NULL, 3, 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(9, 40)},
     // dump_filenames
-    {NULL, 4, 4, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(8, 32)},
+    {NULL, 4, 4, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(8, 54)},
     // module_changed
-    {NULL, 5, 5, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(7, 47)},
+    {NULL, 5, 5, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(7, 69)},
     // module_id
-    {NULL, 6, 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 62)},
+    {NULL, 6, 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 84)},
     // module_group_module_ids
-    {NULL, 7, 7, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(5, 72)},
+    {NULL, 7, 7, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(5, 94)},
     // start_timestamp_usec
-    {NULL, 8, 8, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 96)},
+    {NULL, 8, 8, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 118)},
     // end_timestamp_usec
-    {NULL, 9, HLOPB_RARE + 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 117)},
+    {NULL, 9, HLOPB_RARE + 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 139)},
     // custom_metadata
-    {&hlopb_table_Any, 10, HLOPB_RARE + 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 136)},
+    {&hlopb_table_Any, 10, HLOPB_RARE + 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 158)},
     // kv_metrics
     {&hlopb_table_KeyValueMetric, 11, HLOPB_RARE + 5, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 152)},
+        HLOPB_NAME_AT(1, 174)},
   },
+  {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10},
   "pass_id\0"
   "pass_name\0"
   "pipeline_name\0"
@@ -2052,11 +2206,9 @@ static const struct {
   "custom_metadata\0"
   "kv_metrics\0"
 };
-static const uint16_t slots_HloPassMetadata[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10};
 const hlopb_descriptor hlopb_table_HloPassMetadata = {
     .full_name = "xla.HloPassMetadata",
     .fields = fields_HloPassMetadata.fields,
-    .slot_fields = slots_HloPassMetadata,
     .field_count = 11,
     .rare_slots = 6,
     .hot_slots = 8,
@@ -2065,19 +2217,19 @@ const hlopb_descriptor hlopb_table_HloPassMetadata = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[9];
 } fields_OriginalValueRecoveryTableProto = {{
     // entries
     {&hlopb_table_OriginalValueRecoveryTableProto_Entry, 1, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 0)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "entries\0"
 };
-static const uint16_t slots_OriginalValueRecoveryTableProto[] = {0};
 const hlopb_descriptor hlopb_table_OriginalValueRecoveryTableProto = {
     .full_name = "xla.OriginalValueRecoveryTableProto",
     .fields = fields_OriginalValueRecoveryTableProto.fields,
-    .slot_fields = slots_OriginalValueRecoveryTableProto,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -2086,24 +2238,24 @@ const hlopb_descriptor hlopb_table_OriginalValueRecoveryTableProto = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[55];
 } fields_OriginalValueRecoveryTableProto_Entry = {{
     // old_original_array
-    {&hlopb_table_OriginalArrayProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(3, 0)},
+    {&hlopb_table_OriginalArrayProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(3, 6)},
     // new_original_array
-    {&hlopb_table_OriginalArrayProto, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 19)},
+    {&hlopb_table_OriginalArrayProto, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 25)},
     // recovery_module
-    {&hlopb_table_HloModuleProto, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 38)},
+    {&hlopb_table_HloModuleProto, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 44)},
   },
+  {0, 1, 2},
   "old_original_array\0"
   "new_original_array\0"
   "recovery_module\0"
 };
-static const uint16_t slots_OriginalValueRecoveryTableProto_Entry[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_OriginalValueRecoveryTableProto_Entry = {
     .full_name = "xla.OriginalValueRecoveryTableProto.Entry",
     .fields = fields_OriginalValueRecoveryTableProto_Entry.fields,
-    .slot_fields = slots_OriginalValueRecoveryTableProto_Entry,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -2112,27 +2264,27 @@ const hlopb_descriptor hlopb_table_OriginalValueRecoveryTableProto_Entry = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[56];
 } fields_XlaRuntimeExecutableProto = {{
     // hlo_module_proto
-    {&hlopb_table_HloModuleProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(4, 0)},
+    {&hlopb_table_HloModuleProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(4, 8)},
     // entry_func_attrs
-    {&hlopb_table_EntryFunctionAttributes, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(3, 17)},
+    {&hlopb_table_EntryFunctionAttributes, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(3, 25)},
     // obj_file
-    {NULL, 3, 3, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(2, 34)},
+    {NULL, 3, 3, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(2, 42)},
     // mlir_module
-    {NULL, 4, 4, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 43)},
+    {NULL, 4, 4, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 51)},
   },
+  {0, 1, 2, 3},
   "hlo_module_proto\0"
   "entry_func_attrs\0"
   "obj_file\0"
   "mlir_module\0"
 };
-static const uint16_t slots_XlaRuntimeExecutableProto[] = {0, 1, 2, 3};
 const hlopb_descriptor hlopb_table_XlaRuntimeExecutableProto = {
     .full_name = "xla.XlaRuntimeExecutableProto",
     .fields = fields_XlaRuntimeExecutableProto.fields,
-    .slot_fields = slots_XlaRuntimeExecutableProto,
     .field_count = 4,
     .rare_slots = 3,
     .hot_slots = 4,
@@ -2141,19 +2293,19 @@ const hlopb_descriptor hlopb_table_XlaRuntimeExecutableProto = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[9];
 } fields_DynamicParameterBindingProto = {{
     // entries
     {&hlopb_table_DynamicParameterBindingProto_Binding, 1, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 0)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "entries\0"
 };
-static const uint16_t slots_DynamicParameterBindingProto[] = {0};
 const hlopb_descriptor hlopb_table_DynamicParameterBindingProto = {
     .full_name = "xla.DynamicParameterBindingProto",
     .fields = fields_DynamicParameterBindingProto.fields,
-    .slot_fields = slots_DynamicParameterBindingProto,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -2162,30 +2314,30 @@ const hlopb_descriptor hlopb_table_DynamicParameterBindingProto = {
 
 static const struct {
   hlopb_field fields[5];
+  uint16_t slots[5];
   char names[96];
 } fields_DynamicParameterBindingProto_Binding = {{
     // dynamic_param_num
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 10)},
     // dynamic_param_index
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 18)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 28)},
     // target_param_num
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 38)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 48)},
     // target_param_index
-    {NULL, 4, 4, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 55)},
+    {NULL, 4, 4, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 65)},
     // target_param_dim_num
-    {NULL, 5, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 74)},
+    {NULL, 5, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 84)},
   },
+  {0, 1, 2, 3, 4},
   "dynamic_param_num\0"
   "dynamic_param_index\0"
   "target_param_num\0"
   "target_param_index\0"
   "target_param_dim_num\0"
 };
-static const uint16_t slots_DynamicParameterBindingProto_Binding[] = {0, 1, 2, 3, 4};
 const hlopb_descriptor hlopb_table_DynamicParameterBindingProto_Binding = {
     .full_name = "xla.DynamicParameterBindingProto.Binding",
     .fields = fields_DynamicParameterBindingProto_Binding.fields,
-    .slot_fields = slots_DynamicParameterBindingProto_Binding,
     .field_count = 5,
     .rare_slots = 3,
     .hot_slots = 5,
@@ -2194,22 +2346,22 @@ const hlopb_descriptor hlopb_table_DynamicParameterBindingProto_Binding = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[26];
 } fields_EntryFunctionAttributes = {{
     // buffers
     {&hlopb_table_EntryFunctionAttributes_BufferParameterAttributes, 1, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 0)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 4)},
     // result_xla_shape
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 8)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 12)},
   },
+  {0, 1},
   "buffers\0"
   "result_xla_shape\0"
 };
-static const uint16_t slots_EntryFunctionAttributes[] = {0, 1};
 const hlopb_descriptor hlopb_table_EntryFunctionAttributes = {
     .full_name = "xla.EntryFunctionAttributes",
     .fields = fields_EntryFunctionAttributes.fields,
-    .slot_fields = slots_EntryFunctionAttributes,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -2218,18 +2370,18 @@ const hlopb_descriptor hlopb_table_EntryFunctionAttributes = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[9];
 } fields_EntryFunctionAttributes_ShapeIndex = {{
     // indices
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "indices\0"
 };
-static const uint16_t slots_EntryFunctionAttributes_ShapeIndex[] = {0};
 const hlopb_descriptor hlopb_table_EntryFunctionAttributes_ShapeIndex = {
     .full_name = "xla.EntryFunctionAttributes.ShapeIndex",
     .fields = fields_EntryFunctionAttributes_ShapeIndex.fields,
-    .slot_fields = slots_EntryFunctionAttributes_ShapeIndex,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -2238,23 +2390,25 @@ const hlopb_descriptor hlopb_table_EntryFunctionAttributes_ShapeIndex = {
 
 static const struct {
   hlopb_field fields[6];
+  uint16_t slots[6];
   char names[115];
 } fields_EntryFunctionAttributes_BufferParameterAttributes = {{
     // lmhlo_params
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 12)},
     // lmhlo_param_shape_index
     {&hlopb_table_EntryFunctionAttributes_ShapeIndex, 2, 2, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(5, 13)},
+        HLOPB_NAME_AT(5, 25)},
     // lmhlo_constant_name
-    {NULL, 3, 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 37)},
+    {NULL, 3, 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 49)},
     // lmhlo_must_alias
-    {NULL, 4, 4, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(3, 57)},
+    {NULL, 4, 4, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(3, 69)},
     // lmhlo_output_index
     {&hlopb_table_EntryFunctionAttributes_ShapeIndex, 5, 5, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(2, 74)},
+        HLOPB_NAME_AT(2, 86)},
     // lmhlo_params_present
-    {NULL, 6, 6, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 93)},
+    {NULL, 6, 6, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 105)},
   },
+  {0, 1, 2, 3, 4, 5},
   "lmhlo_params\0"
   "lmhlo_param_shape_index\0"
   "lmhlo_constant_name\0"
@@ -2262,12 +2416,9 @@ static const struct {
   "lmhlo_output_index\0"
   "lmhlo_params_present\0"
 };
-static const uint16_t slots_EntryFunctionAttributes_BufferParameterAttributes[] =
-    {0, 1, 2, 3, 4, 5};
 const hlopb_descriptor hlopb_table_EntryFunctionAttributes_BufferParameterAttributes = {
     .full_name = "xla.EntryFunctionAttributes.BufferParameterAttributes",
     .fields = fields_EntryFunctionAttributes_BufferParameterAttributes.fields,
-    .slot_fields = slots_EntryFunctionAttributes_BufferParameterAttributes,
     .field_count = 6,
     .rare_slots = 3,
     .hot_slots = 6,

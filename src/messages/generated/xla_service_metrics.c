@@ -102,21 +102,21 @@ const hlopb_enum hlopb_table_CompilationLogEntry_CompilationStage = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[11];
 } fields_KeyValueMetric = {{
     // key
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 4)},
     // value
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 4)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 8)},
   },
+  {0, 1},
   "key\0"
   "value\0"
 };
-static const uint16_t slots_KeyValueMetric[] = {0, 1};
 const hlopb_descriptor hlopb_table_KeyValueMetric = {
     .full_name = "xla.KeyValueMetric",
     .fields = fields_KeyValueMetric.fields,
-    .slot_fields = slots_KeyValueMetric,
     .fast = hlopb_fast_decode_KeyValueMetric,
     .field_count = 2,
     .rare_slots = 3,
@@ -126,31 +126,31 @@ const hlopb_descriptor hlopb_table_KeyValueMetric = {
 
 static const struct {
   hlopb_field fields[5];
+  uint16_t slots[5];
   char names[61];
 } fields_PassMetrics = {{
     // module_id
-    {NULL, 1, 1, HLOPB_KIND_UINT64, 0, HLOPB_NAME_AT(5, 0)},
+    {NULL, 1, 1, HLOPB_KIND_UINT64, 0, HLOPB_NAME_AT(5, 10)},
     // pass_name
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 10)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(4, 20)},
     // pass_duration
-    {&hlopb_table_Duration, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(3, 20)},
+    {&hlopb_table_Duration, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(3, 30)},
     // custom_metrics
-    {&hlopb_table_Any, 4, 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 34)},
+    {&hlopb_table_Any, 4, 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 44)},
     // kv_metrics
     {&hlopb_table_KeyValueMetric, 5, 5, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 49)},
+        HLOPB_NAME_AT(1, 59)},
   },
+  {0, 1, 2, 3, 4},
   "module_id\0"
   "pass_name\0"
   "pass_duration\0"
   "custom_metrics\0"
   "kv_metrics\0"
 };
-static const uint16_t slots_PassMetrics[] = {0, 1, 2, 3, 4};
 const hlopb_descriptor hlopb_table_PassMetrics = {
     .full_name = "xla.PassMetrics",
     .fields = fields_PassMetrics.fields,
-    .slot_fields = slots_PassMetrics,
     .fast = hlopb_fast_decode_PassMetrics,
     .field_count = 5,
     .rare_slots = 3,
@@ -160,25 +160,30 @@ const hlopb_descriptor hlopb_table_PassMetrics = {
 
 static const struct {
   hlopb_field fields[8];
+  uint16_t slots[16];
   char names[58];
 } fields_JobInfo = {{
     // name
-    {NULL, 1, 1, HLOPB_KIND_STRING, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(8, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(8, 32)},
     // cell
-    {NULL, 2, 3, HLOPB_KIND_STRING, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(7, 5)},
+    {NULL, 2, 3, HLOPB_KIND_STRING, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(7, 37)},
     // user
-    {NULL, 3, 5, HLOPB_KIND_STRING, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(6, 10)},
+    {NULL, 3, 5, HLOPB_KIND_STRING, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(6, 42)},
     // uid
-    {NULL, 4, 7, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(5, 15)},
+    {NULL, 4, 7, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(5, 47)},
     // task_id
-    {NULL, 5, HLOPB_RARE + 3, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(4, 19)},
+    {NULL, 5, HLOPB_RARE + 3, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(4, 51)},
     // task_uid
-    {NULL, 6, HLOPB_RARE + 5, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(3, 27)},
+    {NULL, 6, HLOPB_RARE + 5, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(3, 59)},
     // process_id
-    {NULL, 7, HLOPB_RARE + 7, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(2, 36)},
+    {NULL, 7, HLOPB_RARE + 7, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(2, 68)},
     // thread_id
-    {NULL, 8, HLOPB_RARE + 9, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(1, 47)},
+    {NULL, 8, HLOPB_RARE + 9, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(1, 79)},
   },
+  {HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE,
+      HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE,
+      HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE,
+      HLOPB_ONEOF_CASE},
   "name\0"
   "cell\0"
   "user\0"
@@ -188,15 +193,9 @@ static const struct {
   "process_id\0"
   "thread_id\0"
 };
-static const uint16_t slots_JobInfo[] =
-    {HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE,
-    HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE,
-    HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE,
-    HLOPB_ONEOF_CASE};
 const hlopb_descriptor hlopb_table_JobInfo = {
     .full_name = "xla.JobInfo",
     .fields = fields_JobInfo.fields,
-    .slot_fields = slots_JobInfo,
     .field_count = 8,
     .rare_slots = 11,
     .hot_slots = 8,
@@ -205,21 +204,21 @@ const hlopb_descriptor hlopb_table_JobInfo = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[11];
 } fields_TagMetric = {{
     // key
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 4)},
     // value
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 4)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 8)},
   },
+  {0, 1},
   "key\0"
   "value\0"
 };
-static const uint16_t slots_TagMetric[] = {0, 1};
 const hlopb_descriptor hlopb_table_TagMetric = {
     .full_name = "xla.TagMetric",
     .fields = fields_TagMetric.fields,
-    .slot_fields = slots_TagMetric,
     .fast = hlopb_fast_decode_TagMetric,
     .field_count = 2,
     .rare_slots = 3,
@@ -229,31 +228,33 @@ const hlopb_descriptor hlopb_table_TagMetric = {
 
 static const struct {
   hlopb_field fields[9];
+  uint16_t slots[9];
   char names[90];
 } fields_CompilationLogEntry = {{
     // timestamp
-    {&hlopb_table_Timestamp, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(9, 0)},
+    {&hlopb_table_Timestamp, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(9, 18)},
     // stage
     {&hlopb_table_CompilationLogEntry_CompilationStage, 2, 2, HLOPB_KIND_ENUM, 0,
-        HLOPB_NAME_AT(8, 10)},
+        HLOPB_NAME_AT(8, 28)},
     // duration
-    {&hlopb_table_Duration, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(7, 16)},
+    {&hlopb_table_Duration, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(7, 34)},
     // task_index
-    {NULL, 4, 4, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(6, 25)},
+    {NULL, 4, 4, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(6, 43)},
     // pass_metrics
     {&hlopb_table_PassMetrics, 5, 5, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(5, 36)},
+        HLOPB_NAME_AT(5, 54)},
     // module_ids
     {NULL, 6, 6, HLOPB_KIND_UINT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(4, 49)},
+        HLOPB_NAME_AT(4, 67)},
     // job_info
-    {&hlopb_table_JobInfo, 7, 7, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(3, 60)},
+    {&hlopb_table_JobInfo, 7, 7, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(3, 78)},
     // hlo_module_name
-    {NULL, 8, 8, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 69)},
+    {NULL, 8, 8, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 87)},
     // tag
     {&hlopb_table_TagMetric, 9, HLOPB_RARE + 3, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 85)},
+        HLOPB_NAME_AT(1, 103)},
   },
+  {0, 1, 2, 3, 4, 5, 6, 7, 8},
   "timestamp\0"
   "stage\0"
   "duration\0"
@@ -264,11 +265,9 @@ static const struct {
   "hlo_module_name\0"
   "tag\0"
 };
-static const uint16_t slots_CompilationLogEntry[] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
 const hlopb_descriptor hlopb_table_CompilationLogEntry = {
     .full_name = "xla.CompilationLogEntry",
     .fields = fields_CompilationLogEntry.fields,
-    .slot_fields = slots_CompilationLogEntry,
     .fast = hlopb_fast_decode_CompilationLogEntry,
     .field_count = 9,
     .rare_slots = 4,

@@ -243,30 +243,29 @@ const hlopb_enum hlopb_table_dnn_AlgorithmProto_MathType = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[78];
 } fields_dnn_TensorDescriptorProto = {{
     // dimensions
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 8)},
     // data_type
-    {&hlopb_table_dnn_DataType, 2, 2, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(3, 11)},
+    {&hlopb_table_dnn_DataType, 2, 2, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(3, 19)},
     // data_layout
     {&hlopb_table_dnn_DataLayout, 3, 3, HLOPB_KIND_ENUM,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(2, 21)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(2, 29)},
     // filter_layout
     {&hlopb_table_dnn_FilterLayout, 4, 3, HLOPB_KIND_ENUM,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(1, 48)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(1, 56)},
   },
+  {0, 1, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE},
   "dimensions\0"
   "data_type\0"
   "data_layout\0layout_oneof\0\0\0"
   "filter_layout\0layout_oneof\0\0\0"
 };
-static const uint16_t slots_dnn_TensorDescriptorProto[] =
-    {0, 1, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE};
 const hlopb_descriptor hlopb_table_dnn_TensorDescriptorProto = {
     .full_name = "stream_executor.dnn.TensorDescriptorProto",
     .fields = fields_dnn_TensorDescriptorProto.fields,
-    .slot_fields = slots_dnn_TensorDescriptorProto,
     .field_count = 4,
     .rare_slots = 3,
     .hot_slots = 4,
@@ -275,31 +274,31 @@ const hlopb_descriptor hlopb_table_dnn_TensorDescriptorProto = {
 
 static const struct {
   hlopb_field fields[5];
+  uint16_t slots[5];
   char names[65];
 } fields_dnn_AlgorithmProto = {{
     // algo_id
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 10)},
     // math_type
-    {&hlopb_table_dnn_AlgorithmProto_MathType, 2, 2, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(4, 8)},
+    {&hlopb_table_dnn_AlgorithmProto_MathType, 2, 2, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(4, 18)},
     // tuning_knobs
     {&hlopb_table_dnn_AlgorithmProto_TuningKnobsEntry, 4, 3, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(3, 18)},
+        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(3, 28)},
     // is_cudnn_frontend
-    {NULL, 5, 4, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 31)},
+    {NULL, 5, 4, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 41)},
     // workspace_size
-    {&hlopb_table_UInt64Value, 6, 5, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 49)},
+    {&hlopb_table_UInt64Value, 6, 5, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 59)},
   },
+  {0, 1, 2, 3, 4},
   "algo_id\0"
   "math_type\0"
   "tuning_knobs\0"
   "is_cudnn_frontend\0"
   "workspace_size\0"
 };
-static const uint16_t slots_dnn_AlgorithmProto[] = {0, 1, 2, 3, 4};
 const hlopb_descriptor hlopb_table_dnn_AlgorithmProto = {
     .full_name = "stream_executor.dnn.AlgorithmProto",
     .fields = fields_dnn_AlgorithmProto.fields,
-    .slot_fields = slots_dnn_AlgorithmProto,
     .fast = hlopb_fast_decode_dnn_AlgorithmProto,
     .field_count = 5,
     .rare_slots = 3,
@@ -309,21 +308,21 @@ const hlopb_descriptor hlopb_table_dnn_AlgorithmProto = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[11];
 } fields_dnn_AlgorithmProto_TuningKnobsEntry = {{
     // key
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // value
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 4)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 8)},
   },
+  {0, 1},
   "key\0"
   "value\0"
 };
-static const uint16_t slots_dnn_AlgorithmProto_TuningKnobsEntry[] = {0, 1};
 const hlopb_descriptor hlopb_table_dnn_AlgorithmProto_TuningKnobsEntry = {
     .full_name = "stream_executor.dnn.AlgorithmProto.TuningKnobsEntry",
     .fields = fields_dnn_AlgorithmProto_TuningKnobsEntry.fields,
-    .slot_fields = slots_dnn_AlgorithmProto_TuningKnobsEntry,
     .fast = hlopb_fast_decode_dnn_AlgorithmProto_TuningKnobsEntry,
     .field_count = 2,
     .rare_slots = 3,
@@ -333,29 +332,28 @@ const hlopb_descriptor hlopb_table_dnn_AlgorithmProto_TuningKnobsEntry = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[6];
   char names[122];
 } fields_dnn_AlgorithmConfigProto = {{
     // algorithm
     {&hlopb_table_dnn_AlgorithmProto, 1, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(3, 0)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(3, 12)},
     // algorithm_no_scratch
     {&hlopb_table_dnn_AlgorithmProto, 2, 3, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(2, 31)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(2, 43)},
     // scratch_size
     {NULL, 3, 5, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES,
-        HLOPB_NAME_AT(1, 84)},
+        HLOPB_NAME_AT(1, 96)},
   },
+  {HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE,
+      HLOPB_ONEOF_CASE},
   "algorithm\0optional_algorithm\0\0\0"
   "algorithm_no_scratch\0optional_algorithm_no_scratch\0\0\0"
   "scratch_size\0optional_scratch_size\0\0\0"
 };
-static const uint16_t slots_dnn_AlgorithmConfigProto[] =
-    {HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE,
-    HLOPB_ONEOF_CASE};
 const hlopb_descriptor hlopb_table_dnn_AlgorithmConfigProto = {
     .full_name = "stream_executor.dnn.AlgorithmConfigProto",
     .fields = fields_dnn_AlgorithmConfigProto.fields,
-    .slot_fields = slots_dnn_AlgorithmConfigProto,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 6,
@@ -364,23 +362,25 @@ const hlopb_descriptor hlopb_table_dnn_AlgorithmConfigProto = {
 
 static const struct {
   hlopb_field fields[7];
+  uint16_t slots[7];
   char names[75];
 } fields_dnn_ConvolutionDescriptorProto = {{
     // paddings
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(7, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(7, 14)},
     // strides
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(6, 9)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(6, 23)},
     // dilations
-    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(5, 17)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(5, 31)},
     // compute_mode
-    {&hlopb_table_dnn_DataType, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(4, 27)},
+    {&hlopb_table_dnn_DataType, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(4, 41)},
     // group_count
-    {NULL, 5, 5, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 40)},
+    {NULL, 5, 5, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 54)},
     // convolution_mode
-    {&hlopb_table_dnn_ConvolutionMode, 6, 6, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(2, 52)},
+    {&hlopb_table_dnn_ConvolutionMode, 6, 6, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(2, 66)},
     // name
-    {NULL, 7, 7, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 69)},
+    {NULL, 7, 7, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 83)},
   },
+  {0, 1, 2, 3, 4, 5, 6},
   "paddings\0"
   "strides\0"
   "dilations\0"
@@ -389,11 +389,9 @@ static const struct {
   "convolution_mode\0"
   "name\0"
 };
-static const uint16_t slots_dnn_ConvolutionDescriptorProto[] = {0, 1, 2, 3, 4, 5, 6};
 const hlopb_descriptor hlopb_table_dnn_ConvolutionDescriptorProto = {
     .full_name = "stream_executor.dnn.ConvolutionDescriptorProto",
     .fields = fields_dnn_ConvolutionDescriptorProto.fields,
-    .slot_fields = slots_dnn_ConvolutionDescriptorProto,
     .field_count = 7,
     .rare_slots = 3,
     .hot_slots = 7,

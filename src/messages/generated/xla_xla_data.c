@@ -482,19 +482,19 @@ const hlopb_enum hlopb_table_PrecisionConfig_Algorithm = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[12];
 } fields_PaddingConfig = {{
     // dimensions
     {&hlopb_table_PaddingConfig_PaddingConfigDimension, 1, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 0)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "dimensions\0"
 };
-static const uint16_t slots_PaddingConfig[] = {0};
 const hlopb_descriptor hlopb_table_PaddingConfig = {
     .full_name = "xla.PaddingConfig",
     .fields = fields_PaddingConfig.fields,
-    .slot_fields = slots_PaddingConfig,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -503,24 +503,24 @@ const hlopb_descriptor hlopb_table_PaddingConfig = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[53];
 } fields_PaddingConfig_PaddingConfigDimension = {{
     // edge_padding_low
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 6)},
     // edge_padding_high
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 17)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 23)},
     // interior_padding
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 35)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 41)},
   },
+  {0, 1, 2},
   "edge_padding_low\0"
   "edge_padding_high\0"
   "interior_padding\0"
 };
-static const uint16_t slots_PaddingConfig_PaddingConfigDimension[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_PaddingConfig_PaddingConfigDimension = {
     .full_name = "xla.PaddingConfig.PaddingConfigDimension",
     .fields = fields_PaddingConfig_PaddingConfigDimension.fields,
-    .slot_fields = slots_PaddingConfig_PaddingConfigDimension,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -529,18 +529,18 @@ const hlopb_descriptor hlopb_table_PaddingConfig_PaddingConfigDimension = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[12];
 } fields_TileProto = {{
     // dimensions
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "dimensions\0"
 };
-static const uint16_t slots_TileProto[] = {0};
 const hlopb_descriptor hlopb_table_TileProto = {
     .full_name = "xla.TileProto",
     .fields = fields_TileProto.fields,
-    .slot_fields = slots_TileProto,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -549,21 +549,21 @@ const hlopb_descriptor hlopb_table_TileProto = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[25];
 } fields_SplitConfigProto = {{
     // dimension
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // split_indices
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 10)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 14)},
   },
+  {0, 1},
   "dimension\0"
   "split_indices\0"
 };
-static const uint16_t slots_SplitConfigProto[] = {0, 1};
 const hlopb_descriptor hlopb_table_SplitConfigProto = {
     .full_name = "xla.SplitConfigProto",
     .fields = fields_SplitConfigProto.fields,
-    .slot_fields = slots_SplitConfigProto,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -572,40 +572,43 @@ const hlopb_descriptor hlopb_table_SplitConfigProto = {
 
 static const struct {
   hlopb_field fields[13];
+  uint16_t slots[13];
   char names[239];
 } fields_LayoutProto = {{
     // minor_to_major
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(13, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
+        HLOPB_NAME_AT(13, 26)},
     // tiles
     {&hlopb_table_TileProto, 6, HLOPB_RARE + 3, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(12, 15)},
+        HLOPB_NAME_AT(12, 41)},
     // element_size_in_bits
-    {NULL, 7, HLOPB_RARE + 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(11, 21)},
+    {NULL, 7, HLOPB_RARE + 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(11, 47)},
     // memory_space
-    {NULL, 8, HLOPB_RARE + 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(10, 42)},
+    {NULL, 8, HLOPB_RARE + 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(10, 68)},
     // dim_level_types
     {&hlopb_table_DimLevelType, 9, HLOPB_RARE + 6, HLOPB_KIND_ENUM,
-        HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(9, 55)},
+        HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(9, 81)},
     // physical_shape
-    {&hlopb_table_ShapeProto, 10, HLOPB_RARE + 7, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(8, 71)},
+    {&hlopb_table_ShapeProto, 10, HLOPB_RARE + 7, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(8, 97)},
     // index_primitive_type
-    {&hlopb_table_PrimitiveType, 11, HLOPB_RARE + 8, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(7, 86)},
+    {&hlopb_table_PrimitiveType, 11, HLOPB_RARE + 8, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(7, 112)},
     // pointer_primitive_type
-    {&hlopb_table_PrimitiveType, 12, HLOPB_RARE + 9, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(6, 107)},
+    {&hlopb_table_PrimitiveType, 12, HLOPB_RARE + 9, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(6, 133)},
     // dim_unique
     {NULL, 13, HLOPB_RARE + 10, HLOPB_KIND_BOOL, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(5, 130)},
+        HLOPB_NAME_AT(5, 156)},
     // dim_ordered
     {NULL, 14, HLOPB_RARE + 11, HLOPB_KIND_BOOL, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(4, 141)},
+        HLOPB_NAME_AT(4, 167)},
     // dynamic_shape_metadata_prefix_bytes
-    {NULL, 15, HLOPB_RARE + 12, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 153)},
+    {NULL, 15, HLOPB_RARE + 12, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 179)},
     // tail_padding_alignment_in_elements
-    {NULL, 16, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 189)},
+    {NULL, 16, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 215)},
     // split_configs
     {&hlopb_table_SplitConfigProto, 17, HLOPB_RARE + 13, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 224)},
+        HLOPB_NAME_AT(1, 250)},
   },
+  {0, 11, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12},
   "minor_to_major\0"
   "tiles\0"
   "element_size_in_bits\0"
@@ -620,7 +623,6 @@ static const struct {
   "tail_padding_alignment_in_elements\0"
   "split_configs\0"
 };
-static const uint16_t slots_LayoutProto[] = {0, 11, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12};
 const hlopb_descriptor hlopb_table_LayoutProto = {
     .full_name = "xla.LayoutProto\0"
         "format\0"
@@ -628,7 +630,6 @@ const hlopb_descriptor hlopb_table_LayoutProto = {
         "padded_dimensions\0"
         "padding_value\0",
     .fields = fields_LayoutProto.fields,
-    .slot_fields = slots_LayoutProto,
     .fast = hlopb_fast_decode_LayoutProto,
     .field_count = 13,
     .rare_slots = 14,
@@ -638,31 +639,31 @@ const hlopb_descriptor hlopb_table_LayoutProto = {
 
 static const struct {
   hlopb_field fields[5];
+  uint16_t slots[5];
   char names[66];
 } fields_ShapeProto = {{
     // element_type
-    {&hlopb_table_PrimitiveType, 2, 1, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(5, 0)},
+    {&hlopb_table_PrimitiveType, 2, 1, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(5, 10)},
     // dimensions
-    {NULL, 3, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 13)},
+    {NULL, 3, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 23)},
     // tuple_shapes
-    {&hlopb_table_ShapeProto, 4, 3, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(3, 24)},
+    {&hlopb_table_ShapeProto, 4, 3, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(3, 34)},
     // layout
-    {&hlopb_table_LayoutProto, 5, 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 37)},
+    {&hlopb_table_LayoutProto, 5, 4, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 47)},
     // is_dynamic_dimension
-    {NULL, 6, 5, HLOPB_KIND_BOOL, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 44)},
+    {NULL, 6, 5, HLOPB_KIND_BOOL, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 54)},
   },
+  {0, 1, 2, 3, 4},
   "element_type\0"
   "dimensions\0"
   "tuple_shapes\0"
   "layout\0"
   "is_dynamic_dimension\0"
 };
-static const uint16_t slots_ShapeProto[] = {0, 1, 2, 3, 4};
 const hlopb_descriptor hlopb_table_ShapeProto = {
     .full_name = "xla.ShapeProto\0"
         "rank\0",
     .fields = fields_ShapeProto.fields,
-    .slot_fields = slots_ShapeProto,
     .fast = hlopb_fast_decode_ShapeProto,
     .field_count = 5,
     .rare_slots = 3,
@@ -672,24 +673,24 @@ const hlopb_descriptor hlopb_table_ShapeProto = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[35];
 } fields_ProgramShapeProto = {{
     // parameters
-    {&hlopb_table_ShapeProto, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(3, 0)},
+    {&hlopb_table_ShapeProto, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(3, 6)},
     // result
-    {&hlopb_table_ShapeProto, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 11)},
+    {&hlopb_table_ShapeProto, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 17)},
     // parameter_names
-    {NULL, 3, 3, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 18)},
+    {NULL, 3, 3, HLOPB_KIND_STRING, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 24)},
   },
+  {0, 1, 2},
   "parameters\0"
   "result\0"
   "parameter_names\0"
 };
-static const uint16_t slots_ProgramShapeProto[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_ProgramShapeProto = {
     .full_name = "xla.ProgramShapeProto",
     .fields = fields_ProgramShapeProto.fields,
-    .slot_fields = slots_ProgramShapeProto,
     .fast = hlopb_fast_decode_ProgramShapeProto,
     .field_count = 3,
     .rare_slots = 3,
@@ -699,21 +700,21 @@ const hlopb_descriptor hlopb_table_ProgramShapeProto = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[33];
 } fields_ComputationStats = {{
     // flop_count
-    {NULL, 1, 1, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(2, 4)},
     // transcendental_count
-    {NULL, 2, 2, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(1, 11)},
+    {NULL, 2, 2, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(1, 15)},
   },
+  {0, 1},
   "flop_count\0"
   "transcendental_count\0"
 };
-static const uint16_t slots_ComputationStats[] = {0, 1};
 const hlopb_descriptor hlopb_table_ComputationStats = {
     .full_name = "xla.ComputationStats",
     .fields = fields_ComputationStats.fields,
-    .slot_fields = slots_ComputationStats,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -722,23 +723,23 @@ const hlopb_descriptor hlopb_table_ComputationStats = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[44];
 } fields_Payload = {{
     // value
     {NULL, 1, 1, HLOPB_KIND_BYTES, HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES,
-        HLOPB_NAME_AT(2, 0)},
+        HLOPB_NAME_AT(2, 4)},
     // id
     {NULL, 2, 1, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES,
-        HLOPB_NAME_AT(1, 23)},
+        HLOPB_NAME_AT(1, 27)},
   },
+  {HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE},
   "value\0payload_source\0\0\0"
   "id\0payload_source\0\0\0"
 };
-static const uint16_t slots_Payload[] = {HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE};
 const hlopb_descriptor hlopb_table_Payload = {
     .full_name = "xla.Payload",
     .fields = fields_Payload.fields,
-    .slot_fields = slots_Payload,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -747,47 +748,49 @@ const hlopb_descriptor hlopb_table_Payload = {
 
 static const struct {
   hlopb_field fields[18];
+  uint16_t slots[18];
   char names[307];
 } fields_OpMetadata = {{
     // op_type
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(18, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(18, 36)},
     // op_name
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(17, 8)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(17, 44)},
     // source_file
-    {NULL, 3, 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(16, 16)},
+    {NULL, 3, 3, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(16, 52)},
     // source_line
-    {NULL, 4, 4, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(15, 28)},
+    {NULL, 4, 4, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(15, 64)},
     // profile_type
     {&hlopb_table_ProfileType, 5, HLOPB_RARE + 3, HLOPB_KIND_ENUM,
-        HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(14, 40)},
+        HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(14, 76)},
     // creation_pass_id
-    {NULL, 6, HLOPB_RARE + 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(13, 53)},
+    {NULL, 6, HLOPB_RARE + 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(13, 89)},
     // logical_creation_pass_id
-    {NULL, 7, HLOPB_RARE + 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(12, 70)},
+    {NULL, 7, HLOPB_RARE + 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(12, 106)},
     // size_of_generated_code_in_bytes
-    {NULL, 8, HLOPB_RARE + 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(11, 95)},
+    {NULL, 8, HLOPB_RARE + 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(11, 131)},
     // size_of_memory_working_set_in_bytes
-    {NULL, 9, HLOPB_RARE + 7, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(10, 127)},
+    {NULL, 9, HLOPB_RARE + 7, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(10, 163)},
     // profile_info
     {&hlopb_table_OpMetadata_ProfileInfo, 10, HLOPB_RARE + 8, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(9, 163)},
+        HLOPB_NAME_AT(9, 199)},
     // deduplicated_name
-    {NULL, 12, HLOPB_RARE + 9, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(8, 176)},
+    {NULL, 12, HLOPB_RARE + 9, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(8, 212)},
     // preserve_layout
-    {NULL, 13, HLOPB_RARE + 10, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(7, 194)},
+    {NULL, 13, HLOPB_RARE + 10, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(7, 230)},
     // stack_frame_id
-    {NULL, 15, 5, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(6, 210)},
+    {NULL, 15, 5, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(6, 246)},
     // scheduling_name
-    {NULL, 16, HLOPB_RARE + 11, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(5, 225)},
+    {NULL, 16, HLOPB_RARE + 11, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(5, 261)},
     // source_end_line
-    {NULL, 17, HLOPB_RARE + 12, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(4, 241)},
+    {NULL, 17, HLOPB_RARE + 12, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(4, 277)},
     // source_column
-    {NULL, 18, HLOPB_RARE + 13, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 257)},
+    {NULL, 18, HLOPB_RARE + 13, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 293)},
     // source_end_column
-    {NULL, 19, HLOPB_RARE + 14, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 271)},
+    {NULL, 19, HLOPB_RARE + 14, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 307)},
     // metadata_payload
-    {&hlopb_table_Payload, 20, HLOPB_RARE + 15, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 289)},
+    {&hlopb_table_Payload, 20, HLOPB_RARE + 15, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 325)},
   },
+  {0, 1, 2, 3, 12, 4, 5, 6, 7, 8, 9, 10, 11, 13, 14, 15, 16, 17},
   "op_type\0"
   "op_name\0"
   "source_file\0"
@@ -807,12 +810,9 @@ static const struct {
   "source_end_column\0"
   "metadata_payload\0"
 };
-static const uint16_t slots_OpMetadata[] =
-    {0, 1, 2, 3, 12, 4, 5, 6, 7, 8, 9, 10, 11, 13, 14, 15, 16, 17};
 const hlopb_descriptor hlopb_table_OpMetadata = {
     .full_name = "xla.OpMetadata",
     .fields = fields_OpMetadata.fields,
-    .slot_fields = slots_OpMetadata,
     .fast = hlopb_fast_decode_OpMetadata,
     .field_count = 18,
     .rare_slots = 16,
@@ -822,31 +822,31 @@ const hlopb_descriptor hlopb_table_OpMetadata = {
 
 static const struct {
   hlopb_field fields[5];
+  uint16_t slots[5];
   char names[92];
 } fields_OpMetadata_ProfileInfo = {{
     // profile_type
     {&hlopb_table_ProfileType, 1, 1, HLOPB_KIND_ENUM, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(5, 0)},
+        HLOPB_NAME_AT(5, 10)},
     // relative_speedup
-    {NULL, 2, 2, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(4, 13)},
+    {NULL, 2, 2, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(4, 23)},
     // profile_source
-    {&hlopb_table_ProfileSource, 3, 3, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(3, 30)},
+    {&hlopb_table_ProfileSource, 3, 3, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(3, 40)},
     // compilation_event
-    {&hlopb_table_CompilationEvent, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(2, 45)},
+    {&hlopb_table_CompilationEvent, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(2, 55)},
     // profile_generation_strategy
-    {&hlopb_table_ProfileGenerationStrategy, 5, 5, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(1, 63)},
+    {&hlopb_table_ProfileGenerationStrategy, 5, 5, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(1, 73)},
   },
+  {0, 1, 2, 3, 4},
   "profile_type\0"
   "relative_speedup\0"
   "profile_source\0"
   "compilation_event\0"
   "profile_generation_strategy\0"
 };
-static const uint16_t slots_OpMetadata_ProfileInfo[] = {0, 1, 2, 3, 4};
 const hlopb_descriptor hlopb_table_OpMetadata_ProfileInfo = {
     .full_name = "xla.OpMetadata.ProfileInfo",
     .fields = fields_OpMetadata_ProfileInfo.fields,
-    .slot_fields = slots_OpMetadata_ProfileInfo,
     .field_count = 5,
     .rare_slots = 3,
     .hot_slots = 5,
@@ -855,25 +855,27 @@ const hlopb_descriptor hlopb_table_OpMetadata_ProfileInfo = {
 
 static const struct {
   hlopb_field fields[8];
+  uint16_t slots[8];
   char names[167];
 } fields_ExecutionProfile = {{
     // compilation_cache_hit
-    {NULL, 1, 1, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(8, 0)},
+    {NULL, 1, 1, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(8, 16)},
     // compile_time_ms
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(7, 22)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(7, 38)},
     // compute_cycle_count
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 38)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 54)},
     // compute_time_ns
-    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 58)},
+    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 74)},
     // compute_and_transfer_time_ns
-    {NULL, 5, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 74)},
+    {NULL, 5, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 90)},
     // executable_size_in_bytes
-    {NULL, 6, 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 103)},
+    {NULL, 6, 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 119)},
     // profile_cache_hit
-    {NULL, 7, 7, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 128)},
+    {NULL, 7, 7, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 144)},
     // warmup_run_executed
-    {NULL, 8, 8, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 146)},
+    {NULL, 8, 8, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 162)},
   },
+  {0, 1, 2, 3, 4, 5, 6, 7},
   "compilation_cache_hit\0"
   "compile_time_ms\0"
   "compute_cycle_count\0"
@@ -883,11 +885,9 @@ static const struct {
   "profile_cache_hit\0"
   "warmup_run_executed\0"
 };
-static const uint16_t slots_ExecutionProfile[] = {0, 1, 2, 3, 4, 5, 6, 7};
 const hlopb_descriptor hlopb_table_ExecutionProfile = {
     .full_name = "xla.ExecutionProfile",
     .fields = fields_ExecutionProfile.fields,
-    .slot_fields = slots_ExecutionProfile,
     .field_count = 8,
     .rare_slots = 3,
     .hot_slots = 8,
@@ -896,18 +896,18 @@ const hlopb_descriptor hlopb_table_ExecutionProfile = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[8];
 } fields_ExecutionHandle = {{
     // handle
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "handle\0"
 };
-static const uint16_t slots_ExecutionHandle[] = {0};
 const hlopb_descriptor hlopb_table_ExecutionHandle = {
     .full_name = "xla.ExecutionHandle",
     .fields = fields_ExecutionHandle.fields,
-    .slot_fields = slots_ExecutionHandle,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -916,18 +916,18 @@ const hlopb_descriptor hlopb_table_ExecutionHandle = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[8];
 } fields_GlobalDataHandle = {{
     // handle
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "handle\0"
 };
-static const uint16_t slots_GlobalDataHandle[] = {0};
 const hlopb_descriptor hlopb_table_GlobalDataHandle = {
     .full_name = "xla.GlobalDataHandle",
     .fields = fields_GlobalDataHandle.fields,
-    .slot_fields = slots_GlobalDataHandle,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -936,21 +936,21 @@ const hlopb_descriptor hlopb_table_GlobalDataHandle = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[21];
 } fields_DeviceHandle = {{
     // handle
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // device_count
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 7)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 11)},
   },
+  {0, 1},
   "handle\0"
   "device_count\0"
 };
-static const uint16_t slots_DeviceHandle[] = {0, 1};
 const hlopb_descriptor hlopb_table_DeviceHandle = {
     .full_name = "xla.DeviceHandle",
     .fields = fields_DeviceHandle.fields,
-    .slot_fields = slots_DeviceHandle,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -959,21 +959,21 @@ const hlopb_descriptor hlopb_table_DeviceHandle = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[13];
 } fields_ChannelHandle = {{
     // handle
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // type
-    {&hlopb_table_ChannelHandle_ChannelType, 2, 2, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(1, 7)},
+    {&hlopb_table_ChannelHandle_ChannelType, 2, 2, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(1, 11)},
   },
+  {0, 1},
   "handle\0"
   "type\0"
 };
-static const uint16_t slots_ChannelHandle[] = {0, 1};
 const hlopb_descriptor hlopb_table_ChannelHandle = {
     .full_name = "xla.ChannelHandle",
     .fields = fields_ChannelHandle.fields,
-    .slot_fields = slots_ChannelHandle,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -982,25 +982,25 @@ const hlopb_descriptor hlopb_table_ChannelHandle = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[53];
 } fields_DeviceAssignmentProto = {{
     // replica_count
-    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(3, 6)},
     // computation_count
-    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 14)},
+    {NULL, 2, 2, HLOPB_KIND_INT32, 0, HLOPB_NAME_AT(2, 20)},
     // computation_devices
     {&hlopb_table_DeviceAssignmentProto_ComputationDevice, 3, 3, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 32)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 38)},
   },
+  {0, 1, 2},
   "replica_count\0"
   "computation_count\0"
   "computation_devices\0"
 };
-static const uint16_t slots_DeviceAssignmentProto[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_DeviceAssignmentProto = {
     .full_name = "xla.DeviceAssignmentProto",
     .fields = fields_DeviceAssignmentProto.fields,
-    .slot_fields = slots_DeviceAssignmentProto,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -1009,18 +1009,18 @@ const hlopb_descriptor hlopb_table_DeviceAssignmentProto = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[20];
 } fields_DeviceAssignmentProto_ComputationDevice = {{
     // replica_device_ids
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "replica_device_ids\0"
 };
-static const uint16_t slots_DeviceAssignmentProto_ComputationDevice[] = {0};
 const hlopb_descriptor hlopb_table_DeviceAssignmentProto_ComputationDevice = {
     .full_name = "xla.DeviceAssignmentProto.ComputationDevice",
     .fields = fields_DeviceAssignmentProto_ComputationDevice.fields,
-    .slot_fields = slots_DeviceAssignmentProto_ComputationDevice,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -1029,93 +1029,96 @@ const hlopb_descriptor hlopb_table_DeviceAssignmentProto_ComputationDevice = {
 
 static const struct {
   hlopb_field fields[36];
+  uint16_t slots[36];
   char names[265];
 } fields_LiteralProto = {{
     // shape
-    {&hlopb_table_ShapeProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(36, 0)},
+    {&hlopb_table_ShapeProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(36, 72)},
     // preds
     {NULL, 2, HLOPB_RARE + 3, HLOPB_KIND_BOOL, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(35, 6)},
+        HLOPB_NAME_AT(35, 78)},
     // u8s
-    {NULL, 3, HLOPB_RARE + 4, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(34, 12)},
+    {NULL, 3, HLOPB_RARE + 4, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(34, 84)},
     // s32s
     {NULL, 4, HLOPB_RARE + 5, HLOPB_KIND_INT32, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(33, 16)},
+        HLOPB_NAME_AT(33, 88)},
     // s64s
     {NULL, 5, HLOPB_RARE + 6, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(32, 21)},
+        HLOPB_NAME_AT(32, 93)},
     // u32s
     {NULL, 6, HLOPB_RARE + 7, HLOPB_KIND_UINT32, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(31, 26)},
+        HLOPB_NAME_AT(31, 98)},
     // u64s
     {NULL, 7, HLOPB_RARE + 8, HLOPB_KIND_UINT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(30, 31)},
+        HLOPB_NAME_AT(30, 103)},
     // f32s
     {NULL, 8, HLOPB_RARE + 9, HLOPB_KIND_FLOAT, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(29, 36)},
+        HLOPB_NAME_AT(29, 108)},
     // f64s
     {NULL, 9, HLOPB_RARE + 10, HLOPB_KIND_DOUBLE, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(28, 41)},
+        HLOPB_NAME_AT(28, 113)},
     // tuple_literals
     {&hlopb_table_LiteralProto, 10, HLOPB_RARE + 11, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(27, 46)},
+        HLOPB_NAME_AT(27, 118)},
     // f16s
-    {NULL, 11, HLOPB_RARE + 12, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(26, 61)},
+    {NULL, 11, HLOPB_RARE + 12, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(26, 133)},
     // c64s
     {NULL, 12, HLOPB_RARE + 13, HLOPB_KIND_FLOAT, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(25, 66)},
+        HLOPB_NAME_AT(25, 138)},
     // bf16s
-    {NULL, 13, HLOPB_RARE + 14, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(24, 71)},
+    {NULL, 13, HLOPB_RARE + 14, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(24, 143)},
     // sparse_indices
     {NULL, 14, HLOPB_RARE + 15, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(23, 77)},
+        HLOPB_NAME_AT(23, 149)},
     // s8s
-    {NULL, 15, HLOPB_RARE + 16, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(22, 92)},
+    {NULL, 15, HLOPB_RARE + 16, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(22, 164)},
     // u16s
-    {NULL, 16, HLOPB_RARE + 17, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(21, 96)},
+    {NULL, 16, HLOPB_RARE + 17, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(21, 168)},
     // s16s
-    {NULL, 17, HLOPB_RARE + 18, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(20, 101)},
+    {NULL, 17, HLOPB_RARE + 18, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(20, 173)},
     // c128s
     {NULL, 18, HLOPB_RARE + 19, HLOPB_KIND_DOUBLE, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(19, 106)},
+        HLOPB_NAME_AT(19, 178)},
     // f8e5m2s
-    {NULL, 19, HLOPB_RARE + 20, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(18, 112)},
+    {NULL, 19, HLOPB_RARE + 20, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(18, 184)},
     // f8e4m3fns
-    {NULL, 20, HLOPB_RARE + 21, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(17, 120)},
+    {NULL, 20, HLOPB_RARE + 21, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(17, 192)},
     // s4s
-    {NULL, 21, HLOPB_RARE + 22, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(16, 130)},
+    {NULL, 21, HLOPB_RARE + 22, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(16, 202)},
     // u4s
-    {NULL, 22, HLOPB_RARE + 23, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(15, 134)},
+    {NULL, 22, HLOPB_RARE + 23, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(15, 206)},
     // f8e4m3b11fnuzs
-    {NULL, 23, HLOPB_RARE + 24, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(14, 138)},
+    {NULL, 23, HLOPB_RARE + 24, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(14, 210)},
     // f8e5m2fnuzs
-    {NULL, 24, HLOPB_RARE + 25, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(13, 153)},
+    {NULL, 24, HLOPB_RARE + 25, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(13, 225)},
     // f8e4m3fnuzs
-    {NULL, 25, HLOPB_RARE + 26, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(12, 165)},
+    {NULL, 25, HLOPB_RARE + 26, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(12, 237)},
     // s2s
-    {NULL, 26, HLOPB_RARE + 27, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(11, 177)},
+    {NULL, 26, HLOPB_RARE + 27, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(11, 249)},
     // u2s
-    {NULL, 27, HLOPB_RARE + 28, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(10, 181)},
+    {NULL, 27, HLOPB_RARE + 28, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(10, 253)},
     // f8e4m3s
-    {NULL, 28, HLOPB_RARE + 29, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(9, 185)},
+    {NULL, 28, HLOPB_RARE + 29, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(9, 257)},
     // f8e3m4s
-    {NULL, 29, HLOPB_RARE + 30, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(8, 193)},
+    {NULL, 29, HLOPB_RARE + 30, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(8, 265)},
     // s1s
-    {NULL, 30, HLOPB_RARE + 31, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(7, 201)},
+    {NULL, 30, HLOPB_RARE + 31, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(7, 273)},
     // u1s
-    {NULL, 31, HLOPB_RARE + 32, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(6, 205)},
+    {NULL, 31, HLOPB_RARE + 32, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(6, 277)},
     // f4e2m1fns
-    {NULL, 32, HLOPB_RARE + 33, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(5, 209)},
+    {NULL, 32, HLOPB_RARE + 33, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(5, 281)},
     // f8e8m0fnus
-    {NULL, 33, HLOPB_RARE + 34, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(4, 219)},
+    {NULL, 33, HLOPB_RARE + 34, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(4, 291)},
     // dynamic_sizes
     {NULL, 34, HLOPB_RARE + 35, HLOPB_KIND_INT32, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(3, 230)},
+        HLOPB_NAME_AT(3, 302)},
     // f6e3m2fns
-    {NULL, 35, HLOPB_RARE + 36, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(2, 244)},
+    {NULL, 35, HLOPB_RARE + 36, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(2, 316)},
     // f6e2m3fns
-    {NULL, 36, HLOPB_RARE + 37, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(1, 254)},
+    {NULL, 36, HLOPB_RARE + 37, HLOPB_KIND_BYTES, 0, HLOPB_NAME_AT(1, 326)},
   },
+  {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26,
+      27, 28, 29, 30, 31, 32, 33, 34, 35},
   "shape\0"
   "preds\0"
   "u8s\0"
@@ -1153,13 +1156,9 @@ static const struct {
   "f6e3m2fns\0"
   "f6e2m3fns\0"
 };
-static const uint16_t slots_LiteralProto[] =
-    {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25,
-    26, 27, 28, 29, 30, 31, 32, 33, 34, 35};
 const hlopb_descriptor hlopb_table_LiteralProto = {
     .full_name = "xla.LiteralProto",
     .fields = fields_LiteralProto.fields,
-    .slot_fields = slots_LiteralProto,
     .field_count = 36,
     .rare_slots = 38,
     .hot_slots = 1,
@@ -1168,23 +1167,25 @@ const hlopb_descriptor hlopb_table_LiteralProto = {
 
 static const struct {
   hlopb_field fields[7];
+  uint16_t slots[7];
   char names[84];
 } fields_WindowDimension = {{
     // size
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(7, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(7, 14)},
     // stride
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 5)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 19)},
     // padding_low
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 12)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 26)},
     // padding_high
-    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 24)},
+    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 38)},
     // window_dilation
-    {NULL, 5, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 37)},
+    {NULL, 5, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 51)},
     // base_dilation
-    {NULL, 6, 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 53)},
+    {NULL, 6, 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 67)},
     // window_reversal
-    {NULL, 7, 7, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 67)},
+    {NULL, 7, 7, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 81)},
   },
+  {0, 1, 2, 3, 4, 5, 6},
   "size\0"
   "stride\0"
   "padding_low\0"
@@ -1193,11 +1194,9 @@ static const struct {
   "base_dilation\0"
   "window_reversal\0"
 };
-static const uint16_t slots_WindowDimension[] = {0, 1, 2, 3, 4, 5, 6};
 const hlopb_descriptor hlopb_table_WindowDimension = {
     .full_name = "xla.WindowDimension",
     .fields = fields_WindowDimension.fields,
-    .slot_fields = slots_WindowDimension,
     .field_count = 7,
     .rare_slots = 3,
     .hot_slots = 7,
@@ -1206,19 +1205,19 @@ const hlopb_descriptor hlopb_table_WindowDimension = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[12];
 } fields_Window = {{
     // dimensions
     {&hlopb_table_WindowDimension, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 0)},
+        HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "dimensions\0"
 };
-static const uint16_t slots_Window[] = {0};
 const hlopb_descriptor hlopb_table_Window = {
     .full_name = "xla.Window",
     .fields = fields_Window.fields,
-    .slot_fields = slots_Window,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -1227,21 +1226,24 @@ const hlopb_descriptor hlopb_table_Window = {
 
 static const struct {
   hlopb_field fields[6];
+  uint16_t slots[6];
   char names[117];
 } fields_GatherDimensionNumbers = {{
     // offset_dims
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(6, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(6, 12)},
     // collapsed_slice_dims
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(5, 12)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(5, 24)},
     // start_index_map
-    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 33)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 45)},
     // index_vector_dim
-    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 49)},
+    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 61)},
     // operand_batching_dims
-    {NULL, 5, 5, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 66)},
+    {NULL, 5, 5, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 78)},
     // start_indices_batching_dims
-    {NULL, 6, 6, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 88)},
+    {NULL, 6, 6, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
+        HLOPB_NAME_AT(1, 100)},
   },
+  {0, 1, 2, 3, 4, 5},
   "offset_dims\0"
   "collapsed_slice_dims\0"
   "start_index_map\0"
@@ -1249,11 +1251,9 @@ static const struct {
   "operand_batching_dims\0"
   "start_indices_batching_dims\0"
 };
-static const uint16_t slots_GatherDimensionNumbers[] = {0, 1, 2, 3, 4, 5};
 const hlopb_descriptor hlopb_table_GatherDimensionNumbers = {
     .full_name = "xla.GatherDimensionNumbers",
     .fields = fields_GatherDimensionNumbers.fields,
-    .slot_fields = slots_GatherDimensionNumbers,
     .field_count = 6,
     .rare_slots = 3,
     .hot_slots = 6,
@@ -1262,22 +1262,24 @@ const hlopb_descriptor hlopb_table_GatherDimensionNumbers = {
 
 static const struct {
   hlopb_field fields[6];
+  uint16_t slots[6];
   char names[137];
 } fields_ScatterDimensionNumbers = {{
     // update_window_dims
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(6, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(6, 12)},
     // inserted_window_dims
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(5, 19)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(5, 31)},
     // scatter_dims_to_operand_dims
-    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 40)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 52)},
     // index_vector_dim
-    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 69)},
+    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 81)},
     // input_batching_dims
-    {NULL, 5, 5, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 86)},
+    {NULL, 5, 5, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 98)},
     // scatter_indices_batching_dims
     {NULL, 6, 6, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(1, 106)},
+        HLOPB_NAME_AT(1, 118)},
   },
+  {0, 1, 2, 3, 4, 5},
   "update_window_dims\0"
   "inserted_window_dims\0"
   "scatter_dims_to_operand_dims\0"
@@ -1285,11 +1287,9 @@ static const struct {
   "input_batching_dims\0"
   "scatter_indices_batching_dims\0"
 };
-static const uint16_t slots_ScatterDimensionNumbers[] = {0, 1, 2, 3, 4, 5};
 const hlopb_descriptor hlopb_table_ScatterDimensionNumbers = {
     .full_name = "xla.ScatterDimensionNumbers",
     .fields = fields_ScatterDimensionNumbers.fields,
-    .slot_fields = slots_ScatterDimensionNumbers,
     .field_count = 6,
     .rare_slots = 3,
     .hot_slots = 6,
@@ -1298,29 +1298,31 @@ const hlopb_descriptor hlopb_table_ScatterDimensionNumbers = {
 
 static const struct {
   hlopb_field fields[9];
+  uint16_t slots[9];
   char names[235];
 } fields_ConvolutionDimensionNumbers = {{
     // kernel_input_feature_dimension
-    {NULL, 3, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(9, 0)},
+    {NULL, 3, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(9, 18)},
     // kernel_output_feature_dimension
-    {NULL, 4, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(8, 31)},
+    {NULL, 4, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(8, 49)},
     // kernel_spatial_dimensions
-    {NULL, 6, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(7, 63)},
+    {NULL, 6, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(7, 81)},
     // input_batch_dimension
-    {NULL, 7, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 89)},
+    {NULL, 7, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 107)},
     // input_feature_dimension
-    {NULL, 8, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 111)},
+    {NULL, 8, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 129)},
     // output_batch_dimension
-    {NULL, 9, 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 135)},
+    {NULL, 9, 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 153)},
     // output_feature_dimension
-    {NULL, 10, 7, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 158)},
+    {NULL, 10, 7, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 176)},
     // input_spatial_dimensions
     {NULL, 11, 8, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(2, 183)},
+        HLOPB_NAME_AT(2, 201)},
     // output_spatial_dimensions
     {NULL, 12, HLOPB_RARE + 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(1, 208)},
+        HLOPB_NAME_AT(1, 226)},
   },
+  {0, 1, 2, 3, 4, 5, 6, 7, 8},
   "kernel_input_feature_dimension\0"
   "kernel_output_feature_dimension\0"
   "kernel_spatial_dimensions\0"
@@ -1331,11 +1333,9 @@ static const struct {
   "input_spatial_dimensions\0"
   "output_spatial_dimensions\0"
 };
-static const uint16_t slots_ConvolutionDimensionNumbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
 const hlopb_descriptor hlopb_table_ConvolutionDimensionNumbers = {
     .full_name = "xla.ConvolutionDimensionNumbers",
     .fields = fields_ConvolutionDimensionNumbers.fields,
-    .slot_fields = slots_ConvolutionDimensionNumbers,
     .field_count = 9,
     .rare_slots = 4,
     .hot_slots = 8,
@@ -1344,23 +1344,23 @@ const hlopb_descriptor hlopb_table_ConvolutionDimensionNumbers = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[9];
 } fields_SparsityConfig = {{
     // lhs
     {&hlopb_table_SparsityConfig_TensorSparsityConfig, 1, 1, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(2, 0)},
+        HLOPB_NAME_AT(2, 4)},
     // rhs
     {&hlopb_table_SparsityConfig_TensorSparsityConfig, 2, 2, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(1, 4)},
+        HLOPB_NAME_AT(1, 8)},
   },
+  {0, 1},
   "lhs\0"
   "rhs\0"
 };
-static const uint16_t slots_SparsityConfig[] = {0, 1};
 const hlopb_descriptor hlopb_table_SparsityConfig = {
     .full_name = "xla.SparsityConfig",
     .fields = fields_SparsityConfig.fields,
-    .slot_fields = slots_SparsityConfig,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1369,27 +1369,27 @@ const hlopb_descriptor hlopb_table_SparsityConfig = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[42];
 } fields_SparsityConfig_TensorSparsityConfig = {{
     // num_non_zero
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 8)},
     // block_size
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 13)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 21)},
     // dimension
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 24)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 32)},
     // stride
-    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 34)},
+    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 42)},
   },
+  {0, 1, 2, 3},
   "num_non_zero\0"
   "block_size\0"
   "dimension\0"
   "stride\0"
 };
-static const uint16_t slots_SparsityConfig_TensorSparsityConfig[] = {0, 1, 2, 3};
 const hlopb_descriptor hlopb_table_SparsityConfig_TensorSparsityConfig = {
     .full_name = "xla.SparsityConfig.TensorSparsityConfig",
     .fields = fields_SparsityConfig_TensorSparsityConfig.fields,
-    .slot_fields = slots_SparsityConfig_TensorSparsityConfig,
     .field_count = 4,
     .rare_slots = 3,
     .hot_slots = 4,
@@ -1398,27 +1398,27 @@ const hlopb_descriptor hlopb_table_SparsityConfig_TensorSparsityConfig = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[97];
 } fields_DotDimensionNumbers = {{
     // lhs_contracting_dimensions
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(4, 8)},
     // rhs_contracting_dimensions
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(3, 27)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(3, 35)},
     // lhs_batch_dimensions
-    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 54)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 62)},
     // rhs_batch_dimensions
-    {NULL, 4, 4, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 75)},
+    {NULL, 4, 4, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 83)},
   },
+  {0, 1, 2, 3},
   "lhs_contracting_dimensions\0"
   "rhs_contracting_dimensions\0"
   "lhs_batch_dimensions\0"
   "rhs_batch_dimensions\0"
 };
-static const uint16_t slots_DotDimensionNumbers[] = {0, 1, 2, 3};
 const hlopb_descriptor hlopb_table_DotDimensionNumbers = {
     .full_name = "xla.DotDimensionNumbers",
     .fields = fields_DotDimensionNumbers.fields,
-    .slot_fields = slots_DotDimensionNumbers,
     .field_count = 4,
     .rare_slots = 3,
     .hot_slots = 4,
@@ -1427,24 +1427,24 @@ const hlopb_descriptor hlopb_table_DotDimensionNumbers = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[66];
 } fields_RaggedDotDimensionNumbers = {{
     // dot_dimension_numbers
-    {&hlopb_table_DotDimensionNumbers, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(3, 0)},
+    {&hlopb_table_DotDimensionNumbers, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(3, 6)},
     // lhs_ragged_dimensions
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 22)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 28)},
     // rhs_group_dimensions
-    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 44)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 50)},
   },
+  {0, 1, 2},
   "dot_dimension_numbers\0"
   "lhs_ragged_dimensions\0"
   "rhs_group_dimensions\0"
 };
-static const uint16_t slots_RaggedDotDimensionNumbers[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_RaggedDotDimensionNumbers = {
     .full_name = "xla.RaggedDotDimensionNumbers",
     .fields = fields_RaggedDotDimensionNumbers.fields,
-    .slot_fields = slots_RaggedDotDimensionNumbers,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -1453,27 +1453,27 @@ const hlopb_descriptor hlopb_table_RaggedDotDimensionNumbers = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[43];
 } fields_TriangularSolveOptions = {{
     // left_side
-    {NULL, 1, 1, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(4, 0)},
+    {NULL, 1, 1, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(4, 8)},
     // lower
-    {NULL, 2, 2, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(3, 10)},
+    {NULL, 2, 2, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(3, 18)},
     // unit_diagonal
-    {NULL, 3, 3, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 16)},
+    {NULL, 3, 3, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 24)},
     // transpose_a
-    {&hlopb_table_TriangularSolveOptions_Transpose, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(1, 30)},
+    {&hlopb_table_TriangularSolveOptions_Transpose, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(1, 38)},
   },
+  {0, 1, 2, 3},
   "left_side\0"
   "lower\0"
   "unit_diagonal\0"
   "transpose_a\0"
 };
-static const uint16_t slots_TriangularSolveOptions[] = {0, 1, 2, 3};
 const hlopb_descriptor hlopb_table_TriangularSolveOptions = {
     .full_name = "xla.TriangularSolveOptions",
     .fields = fields_TriangularSolveOptions.fields,
-    .slot_fields = slots_TriangularSolveOptions,
     .field_count = 4,
     .rare_slots = 3,
     .hot_slots = 4,
@@ -1482,18 +1482,18 @@ const hlopb_descriptor hlopb_table_TriangularSolveOptions = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[7];
 } fields_CholeskyOptions = {{
     // lower
-    {NULL, 1, 1, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "lower\0"
 };
-static const uint16_t slots_CholeskyOptions[] = {0};
 const hlopb_descriptor hlopb_table_CholeskyOptions = {
     .full_name = "xla.CholeskyOptions",
     .fields = fields_CholeskyOptions.fields,
-    .slot_fields = slots_CholeskyOptions,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -1502,30 +1502,30 @@ const hlopb_descriptor hlopb_table_CholeskyOptions = {
 
 static const struct {
   hlopb_field fields[5];
+  uint16_t slots[5];
   char names[56];
 } fields_CubScanOptions = {{
     // vector_length
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 10)},
     // row_length
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 14)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 24)},
     // column_length
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 25)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 35)},
     // kind
-    {&hlopb_table_CubScanOptions_Kind, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(2, 39)},
+    {&hlopb_table_CubScanOptions_Kind, 4, 4, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(2, 49)},
     // is_reverse
-    {NULL, 5, 5, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 44)},
+    {NULL, 5, 5, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 54)},
   },
+  {0, 1, 2, 3, 4},
   "vector_length\0"
   "row_length\0"
   "column_length\0"
   "kind\0"
   "is_reverse\0"
 };
-static const uint16_t slots_CubScanOptions[] = {0, 1, 2, 3, 4};
 const hlopb_descriptor hlopb_table_CubScanOptions = {
     .full_name = "xla.CubScanOptions",
     .fields = fields_CubScanOptions.fields,
-    .slot_fields = slots_CubScanOptions,
     .field_count = 5,
     .rare_slots = 3,
     .hot_slots = 5,
@@ -1534,18 +1534,18 @@ const hlopb_descriptor hlopb_table_CubScanOptions = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[12];
 } fields_SortOptions = {{
     // descending
-    {NULL, 1, 1, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "descending\0"
 };
-static const uint16_t slots_SortOptions[] = {0};
 const hlopb_descriptor hlopb_table_SortOptions = {
     .full_name = "xla.SortOptions",
     .fields = fields_SortOptions.fields,
-    .slot_fields = slots_SortOptions,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -1554,19 +1554,19 @@ const hlopb_descriptor hlopb_table_SortOptions = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[5];
 } fields_FrontendAttributes = {{
     // map
     {&hlopb_table_FrontendAttributes_MapEntry, 1, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(1, 0)},
+        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "map\0"
 };
-static const uint16_t slots_FrontendAttributes[] = {0};
 const hlopb_descriptor hlopb_table_FrontendAttributes = {
     .full_name = "xla.FrontendAttributes",
     .fields = fields_FrontendAttributes.fields,
-    .slot_fields = slots_FrontendAttributes,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -1575,21 +1575,21 @@ const hlopb_descriptor hlopb_table_FrontendAttributes = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[11];
 } fields_FrontendAttributes_MapEntry = {{
     // key
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 4)},
     // value
-    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 4)},
+    {NULL, 2, 2, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(1, 8)},
   },
+  {0, 1},
   "key\0"
   "value\0"
 };
-static const uint16_t slots_FrontendAttributes_MapEntry[] = {0, 1};
 const hlopb_descriptor hlopb_table_FrontendAttributes_MapEntry = {
     .full_name = "xla.FrontendAttributes.MapEntry",
     .fields = fields_FrontendAttributes_MapEntry.fields,
-    .slot_fields = slots_FrontendAttributes_MapEntry,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1598,21 +1598,21 @@ const hlopb_descriptor hlopb_table_FrontendAttributes_MapEntry = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[20];
 } fields_Statistic = {{
     // stat_name
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 4)},
     // stat_val
-    {NULL, 2, 2, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(1, 10)},
+    {NULL, 2, 2, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(1, 14)},
   },
+  {0, 1},
   "stat_name\0"
   "stat_val\0"
 };
-static const uint16_t slots_Statistic[] = {0, 1};
 const hlopb_descriptor hlopb_table_Statistic = {
     .full_name = "xla.Statistic",
     .fields = fields_Statistic.fields,
-    .slot_fields = slots_Statistic,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1621,21 +1621,21 @@ const hlopb_descriptor hlopb_table_Statistic = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[36];
 } fields_StatisticsViz = {{
     // stat_index_to_visualize
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // statistics
-    {&hlopb_table_Statistic, 2, 2, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 24)},
+    {&hlopb_table_Statistic, 2, 2, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 28)},
   },
+  {0, 1},
   "stat_index_to_visualize\0"
   "statistics\0"
 };
-static const uint16_t slots_StatisticsViz[] = {0, 1};
 const hlopb_descriptor hlopb_table_StatisticsViz = {
     .full_name = "xla.StatisticsViz",
     .fields = fields_StatisticsViz.fields,
-    .slot_fields = slots_StatisticsViz,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1644,25 +1644,25 @@ const hlopb_descriptor hlopb_table_StatisticsViz = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[32];
 } fields_MeshProto = {{
     // axes
     {&hlopb_table_MeshProto_MeshAxis, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(3, 0)},
+        HLOPB_NAME_AT(3, 6)},
     // device_ids
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 5)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 11)},
     // iota_transform
-    {&hlopb_table_MeshProto_IotaTransform, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 16)},
+    {&hlopb_table_MeshProto_IotaTransform, 3, 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 22)},
   },
+  {0, 1, 2},
   "axes\0"
   "device_ids\0"
   "iota_transform\0"
 };
-static const uint16_t slots_MeshProto[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_MeshProto = {
     .full_name = "xla.MeshProto",
     .fields = fields_MeshProto.fields,
-    .slot_fields = slots_MeshProto,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -1671,90 +1671,90 @@ const hlopb_descriptor hlopb_table_MeshProto = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[11];
 } fields_MeshProto_MeshAxis = {{
     // name
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 0)},
-    // size
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 5)},
-  },
-  "name\0"
-  "size\0"
-};
-static const uint16_t slots_MeshProto_MeshAxis[] = {0, 1};
-const hlopb_descriptor hlopb_table_MeshProto_MeshAxis = {
-    .full_name = "xla.MeshProto.MeshAxis",
-    .fields = fields_MeshProto_MeshAxis.fields,
-    .slot_fields = slots_MeshProto_MeshAxis,
-    .field_count = 2,
-    .rare_slots = 3,
-    .hot_slots = 2,
-    .flags = 0,
-};
-
-static const struct {
-  hlopb_field fields[2];
-  char names[29];
-} fields_MeshProto_IotaTransform = {{
-    // reshape_dims
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 0)},
-    // transpose_perm
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 13)},
-  },
-  "reshape_dims\0"
-  "transpose_perm\0"
-};
-static const uint16_t slots_MeshProto_IotaTransform[] = {0, 1};
-const hlopb_descriptor hlopb_table_MeshProto_IotaTransform = {
-    .full_name = "xla.MeshProto.IotaTransform",
-    .fields = fields_MeshProto_IotaTransform.fields,
-    .slot_fields = slots_MeshProto_IotaTransform,
-    .field_count = 2,
-    .rare_slots = 3,
-    .hot_slots = 2,
-    .flags = 0,
-};
-
-static const struct {
-  hlopb_field fields[2];
-  char names[31];
-} fields_AxisRefProto = {{
-    // mesh_axis_index
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
-    // sub_axis_info
-    {&hlopb_table_AxisRefProto_SubAxis, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 16)},
-  },
-  "mesh_axis_index\0"
-  "sub_axis_info\0"
-};
-static const uint16_t slots_AxisRefProto[] = {0, 1};
-const hlopb_descriptor hlopb_table_AxisRefProto = {
-    .full_name = "xla.AxisRefProto",
-    .fields = fields_AxisRefProto.fields,
-    .slot_fields = slots_AxisRefProto,
-    .field_count = 2,
-    .rare_slots = 3,
-    .hot_slots = 2,
-    .flags = 0,
-};
-
-static const struct {
-  hlopb_field fields[2];
-  char names[15];
-} fields_AxisRefProto_SubAxis = {{
-    // pre_size
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 4)},
     // size
     {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 9)},
   },
+  {0, 1},
+  "name\0"
+  "size\0"
+};
+const hlopb_descriptor hlopb_table_MeshProto_MeshAxis = {
+    .full_name = "xla.MeshProto.MeshAxis",
+    .fields = fields_MeshProto_MeshAxis.fields,
+    .field_count = 2,
+    .rare_slots = 3,
+    .hot_slots = 2,
+    .flags = 0,
+};
+
+static const struct {
+  hlopb_field fields[2];
+  uint16_t slots[2];
+  char names[29];
+} fields_MeshProto_IotaTransform = {{
+    // reshape_dims
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 4)},
+    // transpose_perm
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 17)},
+  },
+  {0, 1},
+  "reshape_dims\0"
+  "transpose_perm\0"
+};
+const hlopb_descriptor hlopb_table_MeshProto_IotaTransform = {
+    .full_name = "xla.MeshProto.IotaTransform",
+    .fields = fields_MeshProto_IotaTransform.fields,
+    .field_count = 2,
+    .rare_slots = 3,
+    .hot_slots = 2,
+    .flags = 0,
+};
+
+static const struct {
+  hlopb_field fields[2];
+  uint16_t slots[2];
+  char names[31];
+} fields_AxisRefProto = {{
+    // mesh_axis_index
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
+    // sub_axis_info
+    {&hlopb_table_AxisRefProto_SubAxis, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 20)},
+  },
+  {0, 1},
+  "mesh_axis_index\0"
+  "sub_axis_info\0"
+};
+const hlopb_descriptor hlopb_table_AxisRefProto = {
+    .full_name = "xla.AxisRefProto",
+    .fields = fields_AxisRefProto.fields,
+    .field_count = 2,
+    .rare_slots = 3,
+    .hot_slots = 2,
+    .flags = 0,
+};
+
+static const struct {
+  hlopb_field fields[2];
+  uint16_t slots[2];
+  char names[15];
+} fields_AxisRefProto_SubAxis = {{
+    // pre_size
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
+    // size
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 13)},
+  },
+  {0, 1},
   "pre_size\0"
   "size\0"
 };
-static const uint16_t slots_AxisRefProto_SubAxis[] = {0, 1};
 const hlopb_descriptor hlopb_table_AxisRefProto_SubAxis = {
     .full_name = "xla.AxisRefProto.SubAxis",
     .fields = fields_AxisRefProto_SubAxis.fields,
-    .slot_fields = slots_AxisRefProto_SubAxis,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1763,25 +1763,27 @@ const hlopb_descriptor hlopb_table_AxisRefProto_SubAxis = {
 
 static const struct {
   hlopb_field fields[6];
+  uint16_t slots[6];
   char names[72];
 } fields_NamedShardingProto = {{
     // mesh
-    {&hlopb_table_MeshProto, 2, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(6, 0)},
+    {&hlopb_table_MeshProto, 2, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(6, 12)},
     // dim_shardings
     {&hlopb_table_NamedShardingProto_DimensionSharding, 3, 2, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(5, 5)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(5, 17)},
     // replicated_axes
     {&hlopb_table_AxisRefProto, 4, 3, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(4, 19)},
+        HLOPB_NAME_AT(4, 31)},
     // unreduced_axes
     {&hlopb_table_AxisRefProto, 5, 4, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(3, 35)},
+        HLOPB_NAME_AT(3, 47)},
     // metadata
-    {&hlopb_table_OpMetadata, 6, 5, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 50)},
+    {&hlopb_table_OpMetadata, 6, 5, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(2, 62)},
     // manual_axes
     {&hlopb_table_AxisRefProto, 7, 6, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 59)},
+        HLOPB_NAME_AT(1, 71)},
   },
+  {0, 1, 2, 3, 4, 5},
   "mesh\0"
   "dim_shardings\0"
   "replicated_axes\0"
@@ -1789,11 +1791,9 @@ static const struct {
   "metadata\0"
   "manual_axes\0"
 };
-static const uint16_t slots_NamedShardingProto[] = {0, 1, 2, 3, 4, 5};
 const hlopb_descriptor hlopb_table_NamedShardingProto = {
     .full_name = "xla.NamedShardingProto",
     .fields = fields_NamedShardingProto.fields,
-    .slot_fields = slots_NamedShardingProto,
     .field_count = 6,
     .rare_slots = 3,
     .hot_slots = 6,
@@ -1802,22 +1802,22 @@ const hlopb_descriptor hlopb_table_NamedShardingProto = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[16];
 } fields_NamedShardingProto_DimensionSharding = {{
     // axes
     {&hlopb_table_AxisRefProto, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(2, 0)},
+        HLOPB_NAME_AT(2, 4)},
     // is_closed
-    {NULL, 2, 2, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 5)},
+    {NULL, 2, 2, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 9)},
   },
+  {0, 1},
   "axes\0"
   "is_closed\0"
 };
-static const uint16_t slots_NamedShardingProto_DimensionSharding[] = {0, 1};
 const hlopb_descriptor hlopb_table_NamedShardingProto_DimensionSharding = {
     .full_name = "xla.NamedShardingProto.DimensionSharding",
     .fields = fields_NamedShardingProto_DimensionSharding.fields,
-    .slot_fields = slots_NamedShardingProto_DimensionSharding,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1826,46 +1826,48 @@ const hlopb_descriptor hlopb_table_NamedShardingProto_DimensionSharding = {
 
 static const struct {
   hlopb_field fields[14];
+  uint16_t slots[14];
   char names[235];
 } fields_OpSharding = {{
     // type
-    {&hlopb_table_OpSharding_Type, 1, 1, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(14, 0)},
+    {&hlopb_table_OpSharding_Type, 1, 1, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(14, 28)},
     // tile_shape
-    {&hlopb_table_ShapeProto, 2, HLOPB_RARE + 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(13, 5)},
+    {&hlopb_table_ShapeProto, 2, HLOPB_RARE + 3, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(13, 33)},
     // tile_assignment_dimensions
     {NULL, 3, HLOPB_RARE + 4, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(12, 16)},
+        HLOPB_NAME_AT(12, 44)},
     // tile_assignment_devices
     {NULL, 4, HLOPB_RARE + 5, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(11, 43)},
+        HLOPB_NAME_AT(11, 71)},
     // tuple_shardings
     {&hlopb_table_OpSharding, 5, HLOPB_RARE + 6, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(10, 67)},
+        HLOPB_NAME_AT(10, 95)},
     // replicate_on_last_tile_dim
-    {NULL, 6, HLOPB_RARE + 7, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(9, 83)},
+    {NULL, 6, HLOPB_RARE + 7, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(9, 111)},
     // metadata
     {&hlopb_table_OpMetadata, 7, HLOPB_RARE + 8, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(8, 110)},
+        HLOPB_NAME_AT(8, 138)},
     // last_tile_dims
     {&hlopb_table_OpSharding_Type, 8, HLOPB_RARE + 9, HLOPB_KIND_ENUM,
-        HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(7, 119)},
+        HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(7, 147)},
     // iota_reshape_dims
     {NULL, 9, HLOPB_RARE + 10, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(6, 134)},
+        HLOPB_NAME_AT(6, 162)},
     // iota_transpose_perm
     {NULL, 10, HLOPB_RARE + 11, HLOPB_KIND_INT32, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
-        HLOPB_NAME_AT(5, 152)},
+        HLOPB_NAME_AT(5, 180)},
     // is_shard_group
-    {NULL, 11, HLOPB_RARE + 12, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(4, 172)},
+    {NULL, 11, HLOPB_RARE + 12, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(4, 200)},
     // shard_group_id
-    {NULL, 12, HLOPB_RARE + 13, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 187)},
+    {NULL, 12, HLOPB_RARE + 13, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 215)},
     // shard_group_type
     {&hlopb_table_OpSharding_ShardGroupType, 13, HLOPB_RARE + 14, HLOPB_KIND_ENUM, 0,
-        HLOPB_NAME_AT(2, 202)},
+        HLOPB_NAME_AT(2, 230)},
     // named_sharding
     {&hlopb_table_NamedShardingProto, 14, HLOPB_RARE + 15, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(1, 219)},
+        HLOPB_NAME_AT(1, 247)},
   },
+  {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13},
   "type\0"
   "tile_shape\0"
   "tile_assignment_dimensions\0"
@@ -1881,11 +1883,9 @@ static const struct {
   "shard_group_type\0"
   "named_sharding\0"
 };
-static const uint16_t slots_OpSharding[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13};
 const hlopb_descriptor hlopb_table_OpSharding = {
     .full_name = "xla.OpSharding",
     .fields = fields_OpSharding.fields,
-    .slot_fields = slots_OpSharding,
     .field_count = 14,
     .rare_slots = 16,
     .hot_slots = 1,
@@ -1894,18 +1894,18 @@ const hlopb_descriptor hlopb_table_OpSharding = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[13];
 } fields_ReplicaGroup = {{
     // replica_ids
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "replica_ids\0"
 };
-static const uint16_t slots_ReplicaGroup[] = {0};
 const hlopb_descriptor hlopb_table_ReplicaGroup = {
     .full_name = "xla.ReplicaGroup",
     .fields = fields_ReplicaGroup.fields,
-    .slot_fields = slots_ReplicaGroup,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -1914,22 +1914,22 @@ const hlopb_descriptor hlopb_table_ReplicaGroup = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[11];
 } fields_MeshAxesReplicaGroupListProto = {{
     // mesh
-    {&hlopb_table_MeshProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 0)},
+    {&hlopb_table_MeshProto, 1, 1, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(2, 4)},
     // axes
     {&hlopb_table_AxisRefProto, 2, 2, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 5)},
+        HLOPB_NAME_AT(1, 9)},
   },
+  {0, 1},
   "mesh\0"
   "axes\0"
 };
-static const uint16_t slots_MeshAxesReplicaGroupListProto[] = {0, 1};
 const hlopb_descriptor hlopb_table_MeshAxesReplicaGroupListProto = {
     .full_name = "xla.MeshAxesReplicaGroupListProto",
     .fields = fields_MeshAxesReplicaGroupListProto.fields,
-    .slot_fields = slots_MeshAxesReplicaGroupListProto,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1938,27 +1938,27 @@ const hlopb_descriptor hlopb_table_MeshAxesReplicaGroupListProto = {
 
 static const struct {
   hlopb_field fields[4];
+  uint16_t slots[4];
   char names[80];
 } fields_IotaReplicaGroupListProto = {{
     // num_replica_groups
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 8)},
     // num_devices_per_group
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 19)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 27)},
     // iota_reshape_dims
-    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 41)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 49)},
     // iota_transpose_perm
-    {NULL, 4, 4, HLOPB_KIND_INT32, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 59)},
+    {NULL, 4, 4, HLOPB_KIND_INT32, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 67)},
   },
+  {0, 1, 2, 3},
   "num_replica_groups\0"
   "num_devices_per_group\0"
   "iota_reshape_dims\0"
   "iota_transpose_perm\0"
 };
-static const uint16_t slots_IotaReplicaGroupListProto[] = {0, 1, 2, 3};
 const hlopb_descriptor hlopb_table_IotaReplicaGroupListProto = {
     .full_name = "xla.IotaReplicaGroupListProto",
     .fields = fields_IotaReplicaGroupListProto.fields,
-    .slot_fields = slots_IotaReplicaGroupListProto,
     .field_count = 4,
     .rare_slots = 3,
     .hot_slots = 4,
@@ -1967,22 +1967,22 @@ const hlopb_descriptor hlopb_table_IotaReplicaGroupListProto = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[40];
 } fields_CollectiveDeviceListProto = {{
     // replica_groups
     {&hlopb_table_ReplicaGroup, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(2, 0)},
+        HLOPB_NAME_AT(2, 4)},
     // iota_replica_group_list
-    {&hlopb_table_IotaReplicaGroupListProto, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 15)},
+    {&hlopb_table_IotaReplicaGroupListProto, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 19)},
   },
+  {0, 1},
   "replica_groups\0"
   "iota_replica_group_list\0"
 };
-static const uint16_t slots_CollectiveDeviceListProto[] = {0, 1};
 const hlopb_descriptor hlopb_table_CollectiveDeviceListProto = {
     .full_name = "xla.CollectiveDeviceListProto",
     .fields = fields_CollectiveDeviceListProto.fields,
-    .slot_fields = slots_CollectiveDeviceListProto,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -1991,21 +1991,21 @@ const hlopb_descriptor hlopb_table_CollectiveDeviceListProto = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[15];
 } fields_SourceTarget = {{
     // source
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // target
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 7)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 11)},
   },
+  {0, 1},
   "source\0"
   "target\0"
 };
-static const uint16_t slots_SourceTarget[] = {0, 1};
 const hlopb_descriptor hlopb_table_SourceTarget = {
     .full_name = "xla.SourceTarget",
     .fields = fields_SourceTarget.fields,
-    .slot_fields = slots_SourceTarget,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -2014,23 +2014,23 @@ const hlopb_descriptor hlopb_table_SourceTarget = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[32];
 } fields_ResultAccuracy = {{
     // mode
     {&hlopb_table_ResultAccuracy_Mode, 1, 1, HLOPB_KIND_ENUM,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(2, 0)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(2, 4)},
     // tolerance
     {&hlopb_table_ResultAccuracy_Tolerance, 2, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(1, 13)},
+        HLOPB_FIELD_HAS_CASE | HLOPB_FIELD_MORE_NAMES, HLOPB_NAME_AT(1, 17)},
   },
+  {HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE},
   "mode\0specs\0\0\0"
   "tolerance\0specs\0\0\0"
 };
-static const uint16_t slots_ResultAccuracy[] = {HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE};
 const hlopb_descriptor hlopb_table_ResultAccuracy = {
     .full_name = "xla.ResultAccuracy",
     .fields = fields_ResultAccuracy.fields,
-    .slot_fields = slots_ResultAccuracy,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -2039,24 +2039,24 @@ const hlopb_descriptor hlopb_table_ResultAccuracy = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[16];
 } fields_ResultAccuracy_Tolerance = {{
     // atol
-    {NULL, 1, 1, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(3, 0)},
+    {NULL, 1, 1, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(3, 6)},
     // rtol
-    {NULL, 2, 2, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(2, 5)},
+    {NULL, 2, 2, HLOPB_KIND_DOUBLE, 0, HLOPB_NAME_AT(2, 11)},
     // ulps
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 10)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 16)},
   },
+  {0, 1, 2},
   "atol\0"
   "rtol\0"
   "ulps\0"
 };
-static const uint16_t slots_ResultAccuracy_Tolerance[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_ResultAccuracy_Tolerance = {
     .full_name = "xla.ResultAccuracy.Tolerance",
     .fields = fields_ResultAccuracy_Tolerance.fields,
-    .slot_fields = slots_ResultAccuracy_Tolerance,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -2065,22 +2065,22 @@ const hlopb_descriptor hlopb_table_ResultAccuracy_Tolerance = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[29];
 } fields_PrecisionConfig = {{
     // operand_precision
     {&hlopb_table_PrecisionConfig_Precision, 1, 1, HLOPB_KIND_ENUM,
-        HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 0)},
+        HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 4)},
     // algorithm
-    {&hlopb_table_PrecisionConfig_Algorithm, 2, 2, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(1, 18)},
+    {&hlopb_table_PrecisionConfig_Algorithm, 2, 2, HLOPB_KIND_ENUM, 0, HLOPB_NAME_AT(1, 22)},
   },
+  {0, 1},
   "operand_precision\0"
   "algorithm\0"
 };
-static const uint16_t slots_PrecisionConfig[] = {0, 1};
 const hlopb_descriptor hlopb_table_PrecisionConfig = {
     .full_name = "xla.PrecisionConfig",
     .fields = fields_PrecisionConfig.fields,
-    .slot_fields = slots_PrecisionConfig,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -2089,18 +2089,18 @@ const hlopb_descriptor hlopb_table_PrecisionConfig = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[28];
 } fields_ParameterReplication = {{
     // replicated_at_leaf_buffers
-    {NULL, 1, 1, HLOPB_KIND_BOOL, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_BOOL, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "replicated_at_leaf_buffers\0"
 };
-static const uint16_t slots_ParameterReplication[] = {0};
 const hlopb_descriptor hlopb_table_ParameterReplication = {
     .full_name = "xla.ParameterReplication",
     .fields = fields_ParameterReplication.fields,
-    .slot_fields = slots_ParameterReplication,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -2109,34 +2109,34 @@ const hlopb_descriptor hlopb_table_ParameterReplication = {
 
 static const struct {
   hlopb_field fields[5];
+  uint16_t slots[5];
   char names[108];
 } fields_WhileLoopBackendConfig = {{
     // known_trip_count
     {&hlopb_table_WhileLoopBackendConfig_KnownTripCount, 1, 1, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(5, 0)},
+        HLOPB_NAME_AT(5, 10)},
     // known_init_step
     {&hlopb_table_WhileLoopBackendConfig_KnownInitStep, 2, 2, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(4, 17)},
+        HLOPB_NAME_AT(4, 27)},
     // known_induction_variable
     {&hlopb_table_WhileLoopBackendConfig_KnownInductionVariable, 3, 3, HLOPB_KIND_MESSAGE, 0,
-        HLOPB_NAME_AT(3, 33)},
+        HLOPB_NAME_AT(3, 43)},
     // dynamic_variable_tuple_indices
-    {NULL, 4, 4, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 58)},
+    {NULL, 4, 4, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 68)},
     // dynamic_variables
     {&hlopb_table_WhileLoopBackendConfig_DynamicVariable, 5, 5, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 89)},
+        HLOPB_FIELD_REPEATED, HLOPB_NAME_AT(1, 99)},
   },
+  {0, 1, 2, 3, 4},
   "known_trip_count\0"
   "known_init_step\0"
   "known_induction_variable\0"
   "dynamic_variable_tuple_indices\0"
   "dynamic_variables\0"
 };
-static const uint16_t slots_WhileLoopBackendConfig[] = {0, 1, 2, 3, 4};
 const hlopb_descriptor hlopb_table_WhileLoopBackendConfig = {
     .full_name = "xla.WhileLoopBackendConfig",
     .fields = fields_WhileLoopBackendConfig.fields,
-    .slot_fields = slots_WhileLoopBackendConfig,
     .field_count = 5,
     .rare_slots = 3,
     .hot_slots = 5,
@@ -2145,21 +2145,21 @@ const hlopb_descriptor hlopb_table_WhileLoopBackendConfig = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[11];
 } fields_WhileLoopBackendConfig_KnownInitStep = {{
     // init
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 4)},
     // step
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 5)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 9)},
   },
+  {0, 1},
   "init\0"
   "step\0"
 };
-static const uint16_t slots_WhileLoopBackendConfig_KnownInitStep[] = {0, 1};
 const hlopb_descriptor hlopb_table_WhileLoopBackendConfig_KnownInitStep = {
     .full_name = "xla.WhileLoopBackendConfig.KnownInitStep",
     .fields = fields_WhileLoopBackendConfig_KnownInitStep.fields,
-    .slot_fields = slots_WhileLoopBackendConfig_KnownInitStep,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -2168,18 +2168,18 @@ const hlopb_descriptor hlopb_table_WhileLoopBackendConfig_KnownInitStep = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[3];
 } fields_WhileLoopBackendConfig_KnownTripCount = {{
     // n
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "n\0"
 };
-static const uint16_t slots_WhileLoopBackendConfig_KnownTripCount[] = {0};
 const hlopb_descriptor hlopb_table_WhileLoopBackendConfig_KnownTripCount = {
     .full_name = "xla.WhileLoopBackendConfig.KnownTripCount",
     .fields = fields_WhileLoopBackendConfig_KnownTripCount.fields,
-    .slot_fields = slots_WhileLoopBackendConfig_KnownTripCount,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -2188,18 +2188,18 @@ const hlopb_descriptor hlopb_table_WhileLoopBackendConfig_KnownTripCount = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[13];
 } fields_WhileLoopBackendConfig_KnownInductionVariable = {{
     // tuple_index
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "tuple_index\0"
 };
-static const uint16_t slots_WhileLoopBackendConfig_KnownInductionVariable[] = {0};
 const hlopb_descriptor hlopb_table_WhileLoopBackendConfig_KnownInductionVariable = {
     .full_name = "xla.WhileLoopBackendConfig.KnownInductionVariable",
     .fields = fields_WhileLoopBackendConfig_KnownInductionVariable.fields,
-    .slot_fields = slots_WhileLoopBackendConfig_KnownInductionVariable,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -2208,25 +2208,24 @@ const hlopb_descriptor hlopb_table_WhileLoopBackendConfig_KnownInductionVariable
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[5];
   char names[23];
 } fields_WhileLoopBackendConfig_DynamicVariable = {{
     // tuple_index
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 10)},
     // init
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(2, 12)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(2, 22)},
     // step
-    {NULL, 3, 4, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(1, 17)},
+    {NULL, 3, 4, HLOPB_KIND_INT64, HLOPB_FIELD_HAS_CASE, HLOPB_NAME_AT(1, 27)},
   },
+  {0, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE},
   "tuple_index\0"
   "init\0"
   "step\0"
 };
-static const uint16_t slots_WhileLoopBackendConfig_DynamicVariable[] =
-    {0, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE, HLOPB_ONEOF_VALUE, HLOPB_ONEOF_CASE};
 const hlopb_descriptor hlopb_table_WhileLoopBackendConfig_DynamicVariable = {
     .full_name = "xla.WhileLoopBackendConfig.DynamicVariable",
     .fields = fields_WhileLoopBackendConfig_DynamicVariable.fields,
-    .slot_fields = slots_WhileLoopBackendConfig_DynamicVariable,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 5,
@@ -2235,24 +2234,24 @@ const hlopb_descriptor hlopb_table_WhileLoopBackendConfig_DynamicVariable = {
 
 static const struct {
   hlopb_field fields[3];
+  uint16_t slots[3];
   char names[54];
 } fields_OutputOperandAliasing = {{
     // output_shape_index
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(3, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(3, 6)},
     // operand_index
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 19)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 25)},
     // operand_shape_index
-    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 33)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 39)},
   },
+  {0, 1, 2},
   "output_shape_index\0"
   "operand_index\0"
   "operand_shape_index\0"
 };
-static const uint16_t slots_OutputOperandAliasing[] = {0, 1, 2};
 const hlopb_descriptor hlopb_table_OutputOperandAliasing = {
     .full_name = "xla.OutputOperandAliasing",
     .fields = fields_OutputOperandAliasing.fields,
-    .slot_fields = slots_OutputOperandAliasing,
     .field_count = 3,
     .rare_slots = 3,
     .hot_slots = 3,
@@ -2261,21 +2260,21 @@ const hlopb_descriptor hlopb_table_OutputOperandAliasing = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[30];
 } fields_OriginalArrayProto = {{
     // instruction_name
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 4)},
     // shape_index
-    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 17)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(1, 21)},
   },
+  {0, 1},
   "instruction_name\0"
   "shape_index\0"
 };
-static const uint16_t slots_OriginalArrayProto[] = {0, 1};
 const hlopb_descriptor hlopb_table_OriginalArrayProto = {
     .full_name = "xla.OriginalArrayProto",
     .fields = fields_OriginalArrayProto.fields,
-    .slot_fields = slots_OriginalArrayProto,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -2284,21 +2283,21 @@ const hlopb_descriptor hlopb_table_OriginalArrayProto = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[28];
 } fields_OriginalValueElementProto = {{
     // shape_index
-    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED, HLOPB_NAME_AT(2, 4)},
     // original_array
-    {&hlopb_table_OriginalArrayProto, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 12)},
+    {&hlopb_table_OriginalArrayProto, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 16)},
   },
+  {0, 1},
   "shape_index\0"
   "original_array\0"
 };
-static const uint16_t slots_OriginalValueElementProto[] = {0, 1};
 const hlopb_descriptor hlopb_table_OriginalValueElementProto = {
     .full_name = "xla.OriginalValueElementProto",
     .fields = fields_OriginalValueElementProto.fields,
-    .slot_fields = slots_OriginalValueElementProto,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -2307,22 +2306,22 @@ const hlopb_descriptor hlopb_table_OriginalValueElementProto = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[28];
 } fields_OriginalValueProto = {{
     // elements
     {&hlopb_table_OriginalValueElementProto, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(2, 0)},
+        HLOPB_NAME_AT(2, 4)},
     // is_synthetic_call
-    {NULL, 2, 2, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 9)},
+    {NULL, 2, 2, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 13)},
   },
+  {0, 1},
   "elements\0"
   "is_synthetic_call\0"
 };
-static const uint16_t slots_OriginalValueProto[] = {0, 1};
 const hlopb_descriptor hlopb_table_OriginalValueProto = {
     .full_name = "xla.OriginalValueProto",
     .fields = fields_OriginalValueProto.fields,
-    .slot_fields = slots_OriginalValueProto,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -2331,31 +2330,31 @@ const hlopb_descriptor hlopb_table_OriginalValueProto = {
 
 static const struct {
   hlopb_field fields[5];
+  uint16_t slots[5];
   char names[15];
 } fields_GemmPerfTableEntry = {{
     // b
-    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 0)},
+    {NULL, 1, 1, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(5, 10)},
     // m
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 2)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(4, 12)},
     // n
-    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 4)},
+    {NULL, 3, 3, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(3, 14)},
     // k
-    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 6)},
+    {NULL, 4, 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(2, 16)},
     // flops
     {&hlopb_table_GemmPerfTableEntry_FlopsEntry, 5, 5, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(1, 8)},
+        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(1, 18)},
   },
+  {0, 1, 2, 3, 4},
   "b\0"
   "m\0"
   "n\0"
   "k\0"
   "flops\0"
 };
-static const uint16_t slots_GemmPerfTableEntry[] = {0, 1, 2, 3, 4};
 const hlopb_descriptor hlopb_table_GemmPerfTableEntry = {
     .full_name = "xla.GemmPerfTableEntry",
     .fields = fields_GemmPerfTableEntry.fields,
-    .slot_fields = slots_GemmPerfTableEntry,
     .field_count = 5,
     .rare_slots = 3,
     .hot_slots = 5,
@@ -2364,21 +2363,21 @@ const hlopb_descriptor hlopb_table_GemmPerfTableEntry = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[11];
 } fields_GemmPerfTableEntry_FlopsEntry = {{
     // key
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 4)},
     // value
-    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 4)},
+    {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(1, 8)},
   },
+  {0, 1},
   "key\0"
   "value\0"
 };
-static const uint16_t slots_GemmPerfTableEntry_FlopsEntry[] = {0, 1};
 const hlopb_descriptor hlopb_table_GemmPerfTableEntry_FlopsEntry = {
     .full_name = "xla.GemmPerfTableEntry.FlopsEntry",
     .fields = fields_GemmPerfTableEntry_FlopsEntry.fields,
-    .slot_fields = slots_GemmPerfTableEntry_FlopsEntry,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
@@ -2387,19 +2386,19 @@ const hlopb_descriptor hlopb_table_GemmPerfTableEntry_FlopsEntry = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[9];
 } fields_GemmPerfTableEntryValues = {{
     // entries
     {&hlopb_table_GemmPerfTableEntry, 1, 1, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
-        HLOPB_NAME_AT(1, 0)},
+        HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "entries\0"
 };
-static const uint16_t slots_GemmPerfTableEntryValues[] = {0};
 const hlopb_descriptor hlopb_table_GemmPerfTableEntryValues = {
     .full_name = "xla.GemmPerfTableEntryValues",
     .fields = fields_GemmPerfTableEntryValues.fields,
-    .slot_fields = slots_GemmPerfTableEntryValues,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -2408,19 +2407,19 @@ const hlopb_descriptor hlopb_table_GemmPerfTableEntryValues = {
 
 static const struct {
   hlopb_field fields[1];
+  uint16_t slots[1];
   char names[9];
 } fields_GemmPerfTable = {{
     // entries
     {&hlopb_table_GemmPerfTable_EntriesEntry, 1, 1, HLOPB_KIND_MESSAGE,
-        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(1, 0)},
+        HLOPB_FIELD_REPEATED | HLOPB_FIELD_MAP, HLOPB_NAME_AT(1, 2)},
   },
+  {0},
   "entries\0"
 };
-static const uint16_t slots_GemmPerfTable[] = {0};
 const hlopb_descriptor hlopb_table_GemmPerfTable = {
     .full_name = "xla.GemmPerfTable",
     .fields = fields_GemmPerfTable.fields,
-    .slot_fields = slots_GemmPerfTable,
     .field_count = 1,
     .rare_slots = 3,
     .hot_slots = 1,
@@ -2429,21 +2428,21 @@ const hlopb_descriptor hlopb_table_GemmPerfTable = {
 
 static const struct {
   hlopb_field fields[2];
+  uint16_t slots[2];
   char names[11];
 } fields_GemmPerfTable_EntriesEntry = {{
     // key
-    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 0)},
+    {NULL, 1, 1, HLOPB_KIND_STRING, 0, HLOPB_NAME_AT(2, 4)},
     // value
-    {&hlopb_table_GemmPerfTableEntryValues, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 4)},
+    {&hlopb_table_GemmPerfTableEntryValues, 2, 2, HLOPB_KIND_MESSAGE, 0, HLOPB_NAME_AT(1, 8)},
   },
+  {0, 1},
   "key\0"
   "value\0"
 };
-static const uint16_t slots_GemmPerfTable_EntriesEntry[] = {0, 1};
 const hlopb_descriptor hlopb_table_GemmPerfTable_EntriesEntry = {
     .full_name = "xla.GemmPerfTable.EntriesEntry",
     .fields = fields_GemmPerfTable_EntriesEntry.fields,
-    .slot_fields = slots_GemmPerfTable_EntriesEntry,
     .field_count = 2,
     .rare_slots = 3,
     .hot_slots = 2,
