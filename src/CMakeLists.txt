@@ -14,7 +14,7 @@ endif()
 
 # Every program links the decoders. They are no faster at -O3, and a tenth larger.
 set(decoders ${sources})
-list(FILTER decoders INCLUDE REGEX "/(generated/[^/]*|decode[^/]*|map|quick_rare|reader)\\.c$")
+list(FILTER decoders INCLUDE REGEX "/(generated/[^/]*|decode[^/]*|map|quick_rare|reader|visit_instructions)\\.c$")
 set_source_files_properties(${decoders} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 target_include_directories(hlopb

@@ -92,12 +92,13 @@ HLOPB_INLINE bool hlopb_fast_catch_up(hlopb_fast *f, hlopb_step step) {
 }
 
 // If the step's field is next and its length fits in the message, sets `body`. One of 16 KiB or
-// more is left to the tables.
+// more is left to the tables, unless it is a singular message: steps may be waiting after it.
 HLOPB_INLINE bool hlopb_fast_delimited(hlopb_fast *f, hlopb_step step) {
   if (HLOPB_STEP_IS_ABSENT(step, f->in.p)) return false;
-  if (HLOPB_UNLIKELY(!hlopb_peek_medium(f->in.p + hlopb_step_tag_size(step), f->in.end, &f->body)))
-    return false;
-  return true;
+  const uint8_t *p = f->in.p + hlopb_step_tag_size(step);
+  if (HLOPB_LIKELY(hlopb_peek_medium(p, f->in.end, &f->body))) return true;
+  return step.kind == HLOPB_KIND_MESSAGE && !(step.flags & HLOPB_FIELD_REPEATED) &&
+         hlopb_peek_any_length(p, f->in.end, &f->body);
 }
 
 // Stores the field, and moves to where it stops.

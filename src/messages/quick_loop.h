@@ -52,11 +52,17 @@ HLOPB_INLINE void hlopb_quick_keep(hlopb_quick_loop *loop, hlopb_word element) {
   loop->kept = loop->cursor;
 }
 
+// Takes back the memory of an element that is not kept.
+HLOPB_INLINE void hlopb_quick_discard(hlopb_quick_loop *loop) {
+  hlopb_poison(loop->kept, (size_t)(loop->cursor - loop->kept) * sizeof(hlopb_word));
+  loop->cursor = loop->kept;
+}
+
 // Returns where the loop stopped.
 HLOPB_INLINE const uint8_t *hlopb_quick_stop(hlopb_quick_loop *loop) {
   hlopb_decoder *d = loop->d;
   d->arena->cursor = (uint8_t *)loop->kept;
-  hlopb_poison(loop->kept, (size_t)(loop->cursor - loop->kept) * sizeof(hlopb_word));
+  hlopb_quick_discard(loop);
   d->scratch.size = (size_t)(loop->elements - d->scratch.words);
   return loop->p;
 }

@@ -123,48 +123,53 @@ static bool decode_field(chunked *c, hlopb_level *level, hlopb_frame frame) {
 
 // ---- Runs of strings or messages
 
-// The next two return false after recording a failure in `d`.
-
-HLOPB_INLINE bool push(hlopb_decoder *d, hlopb_word element, const uint8_t *tag) {
-  return hlopb_stack_push(&d->scratch, element) || hlopb_decoder_fail(d, d->arena->failure, tag);
-}
-
-static bool push_text(hlopb_decoder *d, const hlopb_field *field, const uint8_t *tag,
-                      hlopb_body body) {
-  const size_t size = body.size;
+// Returns false after recording a failure in `d`.
+static bool push_text(hlopb_decoder *d, const hlopb_field *field, hlopb_run run) {
+  const hlopb_body body = run.body;
   hlopb_word span = 0;
-  const hlopb_status status = hlopb_peek_is_ascii(body.p, size, /*often_long=*/false) ||
-                                      is_valid_text(d, field, body.p, size)
-                                  ? hlopb_decoder_keep_bytes(d, &span, body.p, size)
-                                  : HLOPB_ERROR_BAD_UTF8;
-  return status ? hlopb_decoder_fail(d, status, tag) : push(d, span, tag);
+  hlopb_status status = hlopb_peek_is_ascii(body.p, body.size, /*often_long=*/false) ||
+                                is_valid_text(d, field, body.p, body.size)
+                            ? hlopb_decoder_keep_bytes(d, &span, body.p, body.size)
+                            : HLOPB_ERROR_BAD_UTF8;
+  if (!status && !hlopb_stack_push(&d->scratch, span)) status = d->arena->failure;
+  return !status || hlopb_decoder_fail(d, status, run.tag);
 }
 
-// Pushes the elements that follow the current one in the window.
-static HLOPB_NOINLINE bool continue_run(chunked *c, hlopb_level *level) {
+// Reports the failure that the decoder has recorded in the current element, the last of `count`.
+static HLOPB_COLD bool fail_in_run(chunked *c, hlopb_level *level, hlopb_run run, size_t count) {
+  hlopb_run_consume(&c->scan, level, run.tag, count);
+  hlopb_run_point_at(&c->scan, level, run);
+  return hlopb_scan_fail_inside(&c->scan, level, &c->decoder, run.tag);
+}
+
+// The next two push the elements that follow the current one in the window.
+
+static HLOPB_NOINLINE bool continue_texts(chunked *c, hlopb_level *level) {
   hlopb_decoder *d = &c->decoder;
-  const hlopb_field *field = level->field;
-  const hlopb_descriptor *type = field->type;
-  const bool direct = type && hlopb_run_is_direct(type);
-  const uint32_t depth = level->depth - 1;
   hlopb_run run = hlopb_run_begin(&c->scan, level, d, HLOPB_MAX_FAST_SIZE);
   size_t count = 0;
-  bool ok = true;
-  for (size_t ahead = 0; ok && hlopb_run_next(&run, field->number); count++) {
-    if (ahead == 0 && type) ahead = hlopb_run_ahead(&run, d, type, depth);
-    if (HLOPB_USUALLY(ahead)) {
-      ahead--;
-    } else if (type) {
-      const hlopb_word message =
-          HLOPB_LIKELY(direct) ? type->fast(d, run.body.p, run.body.end, depth)
-                               : hlopb_decode_message(d, type, run.body.p, run.body.end, depth);
-      ok = message && push(d, message, run.tag);
-    } else {
-      ok = push_text(d, field, run.tag, run.body);
-    }
+  while (hlopb_run_next(&run, level->field->number)) {
+    count++;
+    if (!push_text(d, level->field, run)) return fail_in_run(c, level, run, count);
   }
-  hlopb_run_end(&c->scan, level, run, count);
-  return ok || hlopb_scan_fail_inside(&c->scan, level, d, run.tag);
+  hlopb_run_consume(&c->scan, level, run.body.end, count);
+  return true;
+}
+
+static HLOPB_NOINLINE bool continue_messages(chunked *c, hlopb_level *level) {
+  hlopb_decoder *d = &c->decoder;
+  const hlopb_field *field = level->field;
+  hlopb_run run = hlopb_run_begin(&c->scan, level, d, HLOPB_MAX_FAST_SIZE);
+  const size_t first = d->scratch.size;
+  const uint8_t tag = (uint8_t)hlopb_tag(field->number, HLOPB_WIRE_BYTES);
+  const uint8_t *p = hlopb_decode_elements(d, field->type, tag, run.tag, run.end, level->depth - 1);
+  if (HLOPB_LIKELY(p)) {
+    hlopb_run_consume(&c->scan, level, p, d->scratch.size - first);
+    return true;
+  }
+  size_t count = 0;
+  while (run.body.end <= d->fault && hlopb_run_next(&run, field->number)) count++;
+  return fail_in_run(c, level, run, count);
 }
 
 // Pushes the current element, and perhaps some that follow it.
@@ -177,7 +182,8 @@ static bool decode_elements(chunked *c, hlopb_level *level) {
   if (!hlopb_stack_push(&c->decoder.scratch, element)) {
     return hlopb_scan_fail(&c->scan, level, c->decoder.arena->failure);
   }
-  return !hlopb_run_is_possible(&c->scan, level) || continue_run(c, level);
+  if (!hlopb_run_is_possible(&c->scan, level)) return true;
+  return level->field->type ? continue_messages(c, level) : continue_texts(c, level);
 }
 
 // ---- Messages

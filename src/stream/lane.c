@@ -61,6 +61,18 @@ void hlopb_lane_recycle(hlopb_lane *lane) {
   }
 }
 
+hlopb_word hlopb_lane_attempt(hlopb_lane *lane, const hlopb_descriptor *type, const uint8_t *p,
+                              const uint8_t *end, uint32_t depth) {
+  hlopb_decoder *d = &lane->decoder;
+  const hlopb_word message = hlopb_decode_message(d, type, p, end, depth);
+  if (HLOPB_LIKELY(message && (!d->unsorted || !hlopb_decoder_settle(d)))) return message;
+  d->status =
+      message || d->status == HLOPB_ERROR_OUT_OF_MEMORY ? HLOPB_ERROR_OUT_OF_MEMORY : HLOPB_OK;
+  d->scratch.size = 0;
+  hlopb_lane_recycle(lane);
+  return 0;
+}
+
 void hlopb_lane_close(hlopb_lane *lane) {
   hlopb_decoder *d = &lane->decoder;
   hlopb_decoder_release(d);

@@ -30,6 +30,12 @@ void hlopb_lane_open(hlopb_lane *lane, hlopb_block_source source, bool copy_stri
 // Forgets the messages that were decoded, and gives back what a large one took.
 void hlopb_lane_recycle(hlopb_lane *lane);
 
+// Decodes and settles a message that has slack, or returns 0. The decoder's status then says
+// whether memory ran out. Any other fault is for the caller to find again, in a way that gives its
+// place.
+hlopb_word hlopb_lane_attempt(hlopb_lane *lane, const hlopb_descriptor *type, const uint8_t *p,
+                              const uint8_t *end, uint32_t depth);
+
 void hlopb_lane_close(hlopb_lane *lane);
 
 #endif  // HLOPB_STREAM_LANE_H

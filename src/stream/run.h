@@ -12,12 +12,17 @@ typedef struct hlopb_run {
   const uint8_t *end;
 } hlopb_run;
 
-// Whether the elements of the current field, which has been consumed, suit the short cut.
+// Whether the elements of the current field suit the short cut.
 static inline bool hlopb_run_is_possible(const hlopb_scan *scan, const hlopb_level *level) {
   return !scan->spill && hlopb_tag(level->head.number, HLOPB_WIRE_BYTES) < 0x80;
 }
 
-// Starts before the next field, and covers at most `most` bytes, up to HLOPB_MAX_FAST_SIZE.
+// A run that is just before `p`.
+HLOPB_INLINE hlopb_run hlopb_run_at(const uint8_t *p, const uint8_t *end) {
+  return (hlopb_run){.tag = p, .body = {p, 0, p}, .end = end};
+}
+
+// Starts at the first byte not consumed, and covers at most `most`, up to HLOPB_MAX_FAST_SIZE.
 HLOPB_INLINE hlopb_run hlopb_run_begin(const hlopb_scan *scan, const hlopb_level *level,
                                        hlopb_decoder *d, size_t most) {
   const uint8_t *p = scan->stream->p;
@@ -25,15 +30,16 @@ HLOPB_INLINE hlopb_run hlopb_run_begin(const hlopb_scan *scan, const hlopb_level
   if (most > left) most = left;
   if (most > hlopb_window_size(scan->stream)) most = hlopb_window_size(scan->stream);
   hlopb_scan_show(scan, d, p);
-  return (hlopb_run){.body = {p, 0, p}, .end = p + most};
+  return hlopb_run_at(p, p + most);
 }
 
 // Moves on to the next field if it is an element, spelled the usual way, and all there.
 HLOPB_INLINE bool hlopb_run_next(hlopb_run *run, uint32_t number) {
   const uint8_t *tag = run->body.end;
   hlopb_body body;
-  if (HLOPB_UNLIKELY(*tag != hlopb_tag(number, HLOPB_WIRE_BYTES) ||
-                     !hlopb_peek_delimited(tag + 1, run->end, &body))) {
+  if (HLOPB_UNLIKELY(*tag != hlopb_tag(number, HLOPB_WIRE_BYTES))) return false;
+  if (HLOPB_UNLIKELY(!hlopb_peek_mixed(tag + 1, run->end, &body)) &&
+      !hlopb_peek_any_length(tag + 1, run->end, &body)) {
     return false;
   }
   run->tag = tag;
@@ -41,29 +47,20 @@ HLOPB_INLINE bool hlopb_run_next(hlopb_run *run, uint32_t number) {
   return true;
 }
 
-// Whether a type's generated decoder may be called for an element, in place of
-// hlopb_decode_message.
-static inline bool hlopb_run_is_direct(const hlopb_descriptor *type) {
-  return type->fast && !(type->flags & HLOPB_TYPE_SHARED);
-}
-
-// Lets the type's quick loop push the current element and those after it. Returns how many it did.
-HLOPB_INLINE size_t hlopb_run_ahead(const hlopb_run *run, hlopb_decoder *d,
-                                    const hlopb_descriptor *type, uint32_t depth) {
-  const size_t before = d->scratch.size;
-  if (hlopb_may_be_quick(d, type, depth)) type->quick(d, run->tag, run->end, *run->tag, depth);
-  return d->scratch.size - before;
-}
-
-// Consumes the run of `count` elements, and makes the last the current field.
-HLOPB_INLINE void hlopb_run_end(const hlopb_scan *scan, hlopb_level *level, hlopb_run run,
-                                size_t count) {
-  if (count == 0) return;
+// Consumes the bytes before `p`, which hold `count` elements that the level has not counted.
+HLOPB_INLINE void hlopb_run_consume(const hlopb_scan *scan, hlopb_level *level, const uint8_t *p,
+                                    size_t count) {
   level->counts[level->field - level->type->fields] += count;
+  scan->stream->p = p;
+}
+
+// Makes the current element, which is counted and not yet consumed, the level's current field.
+HLOPB_INLINE void hlopb_run_point_at(const hlopb_scan *scan, hlopb_level *level, hlopb_run run) {
+  scan->stream->p = run.tag;
+  level->offset = hlopb_window_offset(scan->stream);
+  level->head.value = run.body.size;
   level->head_size = (size_t)(run.body.p - run.tag);
   level->size = (size_t)(run.body.end - run.tag);
-  scan->stream->p = run.body.end;
-  level->offset = hlopb_window_offset(scan->stream) - level->size;
 }
 
 #endif  // HLOPB_STREAM_RUN_H

@@ -39,7 +39,7 @@ static bool visit_message(hlopb_visiting *v, const hlopb_level *level) {
   while ((step = hlopb_scan_next(&v->scan, &inner)) == HLOPB_SCAN_FIELD) {
     bool more;
     if (hlopb_visit_is_at(&inner, is_module ? MODULE_COMPUTATIONS : WRAPPER_CONTENT)) {
-      more = is_module ? hlopb_visit_computation(v, &inner) : visit_message(v, &inner);
+      more = is_module ? hlopb_visit_computations(v, &inner) : visit_message(v, &inner);
     } else {
       more = hlopb_visit_other_field(v, &inner, is_module ? &v->module : NULL, v->module_frame,
                                      is_module && v->visitor.module);
@@ -79,7 +79,7 @@ static bool run(hlopb_visiting *v, const hlopb_descriptor *type, uint32_t depth,
   hlopb_lane_open(&v->module, source, true);
   v->scan.arena = v->module.decoder.arena;
   v->action = HLOPB_VISIT_CONTINUE;
-  v->computation_index = v->instruction_index = v->recycled_at = 0;
+  v->computation_index = v->instruction_index = v->rest_size = 0;
   const bool finished = hlopb_scan_start(&v->scan, type, depth, delimited) && visit_all(v);
   v->scan.stream->abandoned = !finished;
   hlopb_scan_drop_spill(&v->scan);

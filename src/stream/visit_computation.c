@@ -1,92 +1,24 @@
-// Visiting one computation: a small one is decoded whole, and any other an instruction at a time.
+// Visiting one computation: by a short cut if the window holds all of it, and otherwise, or from
+// wherever the short cut meets something unusual, a field at a time.
 #include "stream/run.h"
 #include "stream/visiting.h"
 
 // Field numbers.
 enum { COMPUTATION_NAME = 1, COMPUTATION_INSTRUCTIONS = 2 };
 
-// In wire bytes. A batch is a small computation or a piece of a run. The instructions' lane is
-// recycled between batches, so these seldom fill its home.
-enum { RECYCLE_AFTER = 2048, MAX_BATCH = 8192 };
+// In wire bytes: the most that the short cut takes after the instructions, and how much of that the
+// instructions' lane gathers before it is recycled. So it seldom fills its home.
+enum { MAX_REST = 4096, RECYCLE_AFTER = 1024 };
 
-// ---- Instructions
+// How far the short cut came.
+typedef struct head_start {
+  const uint8_t *p;  // The next field, or NULL if no call has been made.
+  hlopb_str name;
+} head_start;
 
-// Moves `place` to the run's current element.
-HLOPB_INLINE void move_place(hlopb_visit_place *place, hlopb_run run, uintptr_t to_offset) {
-  place->offset = (uintptr_t)run.tag + to_offset;
-  place->size = (size_t)(run.body.end - run.tag);
-  place->wire = (hlopb_str){(const char *)run.tag, place->size};
-  place->payload = (hlopb_str){(const char *)run.body.p, (size_t)(run.body.end - run.body.p)};
-}
+// ---- A field at a time
 
-// What turns an address in the window into an offset.
-static uintptr_t window_to_offset(const hlopb_stream *stream) {
-  return stream->end_offset - (uintptr_t)stream->end;
-}
-
-static void recycle_if_due(hlopb_visiting *v) {
-  const uint64_t offset = hlopb_window_offset(v->scan.stream);
-  if (offset - v->recycled_at <= RECYCLE_AFTER) return;
-  hlopb_lane_recycle(&v->instructions);
-  v->recycled_at = offset;
-}
-
-HLOPB_INLINE hlopb_visit_action hand_over(hlopb_visiting *v, hlopb_word instruction,
-                                          hlopb_visit_place *place) {
-  const hlopb_visit_action action =
-      v->visitor.instruction(v->visitor.context, (const void *)instruction, place);
-  place->instruction++;
-  return action;
-}
-
-// Sorts the maps of what was merged, if anything was. Returns 0 after recording a failure.
-HLOPB_INLINE hlopb_word settled(hlopb_decoder *d, hlopb_word message, const uint8_t *tag) {
-  const hlopb_status status =
-      HLOPB_UNLIKELY(d->unsorted && message) ? hlopb_decoder_settle(d) : HLOPB_OK;
-  return status ? hlopb_decoder_fail(d, status, tag) : message;
-}
-
-// A batch of the instructions that follow the current one in the window.
-static HLOPB_NOINLINE bool continue_run(hlopb_visiting *v, hlopb_level *level,
-                                        hlopb_visit_place *place) {
-  hlopb_decoder *d = &v->instructions.decoder;
-  const hlopb_descriptor *type = level->field->type;
-  if (!hlopb_run_is_possible(&v->scan, level) || !hlopb_run_is_direct(type)) return true;
-  const uint32_t depth = level->depth - 1;
-  const uintptr_t to_offset = window_to_offset(v->scan.stream);
-  const size_t first = place->instruction;
-  hlopb_run run = hlopb_run_begin(&v->scan, level, d, MAX_BATCH);
-  hlopb_visit_action action = HLOPB_VISIT_CONTINUE;
-  const size_t queue = d->scratch.size;
-  const hlopb_word *next = NULL;
-  size_t ahead = 0;
-  while (action == HLOPB_VISIT_CONTINUE && hlopb_run_next(&run, COMPUTATION_INSTRUCTIONS)) {
-    move_place(place, run, to_offset);
-    if (HLOPB_SELDOM(ahead == 0)) {
-      // Nothing else uses the stack until these have been handed over.
-      ahead = hlopb_run_ahead(&run, d, type, depth);
-      d->scratch.size = queue;
-      next = d->scratch.words + queue;
-    }
-    if (HLOPB_LIKELY(ahead)) {
-      ahead--;
-      action = hand_over(v, *next++, place);
-      continue;
-    }
-    const hlopb_word instruction =
-        settled(d, type->fast(d, run.body.p, run.body.end, depth), run.tag);
-    if (HLOPB_UNLIKELY(!instruction)) {
-      hlopb_run_end(&v->scan, level, run, place->instruction - first + 1);
-      return hlopb_scan_fail_inside(&v->scan, level, d, run.tag);
-    }
-    action = hand_over(v, instruction, place);
-  }
-  hlopb_run_end(&v->scan, level, run, place->instruction - first);
-  v->action = action;
-  return true;
-}
-
-// The current instruction, and perhaps some that follow it.
+// The current instruction, and those that follow it in the window.
 static bool visit_instructions(hlopb_visiting *v, hlopb_level *level) {
   hlopb_scan *scan = &v->scan;
   hlopb_decoder *d = &v->instructions.decoder;
@@ -98,14 +30,17 @@ static bool visit_instructions(hlopb_visiting *v, hlopb_level *level) {
   const hlopb_word instruction = tag ? hlopb_scan_decode_message(scan, level, d, tag) : 0;
   if (!instruction || !hlopb_scan_check(scan, level, hlopb_decoder_settle(d))) return false;
   hlopb_visit_place place = hlopb_visit_place_of(v, level, tag);
-  v->action = hand_over(v, instruction, &place);
-  if (v->action == HLOPB_VISIT_CONTINUE && !continue_run(v, level, &place)) return false;
-  v->instruction_index = place.instruction;
-  recycle_if_due(v);
+  v->action = v->visitor.instruction(v->visitor.context, (const void *)instruction, &place);
+  hlopb_lane_recycle(&v->instructions);
+  place.instruction = ++v->instruction_index;
+  if (v->action == HLOPB_VISIT_CONTINUE && hlopb_run_is_possible(scan, level)) {
+    const hlopb_run run = hlopb_run_begin(scan, level, d, HLOPB_MAX_FAST_SIZE);
+    const uint8_t *p = hlopb_visit_instructions(v, &place, run.tag, run.end, level->depth - 1);
+    hlopb_run_consume(scan, level, p, place.instruction - v->instruction_index);
+    v->instruction_index = place.instruction;
+  }
   return v->action != HLOPB_VISIT_STOP;
 }
-
-// ---- A computation, a field at a time
 
 static bool begin_computation(hlopb_visiting *v, const hlopb_level *level, hlopb_frame frame) {
   if (!v->visitor.begin_computation) return true;
@@ -116,13 +51,15 @@ static bool begin_computation(hlopb_visiting *v, const hlopb_level *level, hlopb
 }
 
 // Reads up to the end of the computation, or until a call says to skip it.
-static bool visit_computation_fields(hlopb_visiting *v, hlopb_level *inner, hlopb_frame frame) {
+static bool visit_computation_fields(hlopb_visiting *v, hlopb_level *inner, hlopb_frame frame,
+                                     bool begun) {
   const bool wanted = v->visitor.begin_computation || v->visitor.computation;
-  bool begun = false;
   v->action = HLOPB_VISIT_CONTINUE;
   while (v->action != HLOPB_VISIT_SKIP) {
     const hlopb_scan_step step = hlopb_scan_next(&v->scan, inner);
     if (step == HLOPB_SCAN_FAILED) return false;
+    // An attempt at this field may have run out of memory.
+    if (!hlopb_scan_check(&v->scan, inner, v->instructions.decoder.status)) return false;
     if (step == HLOPB_SCAN_FIELD && !hlopb_visit_is_at(inner, COMPUTATION_INSTRUCTIONS)) {
       if (!hlopb_visit_other_field(v, inner, &v->computation, frame, wanted)) return false;
       continue;
@@ -135,7 +72,20 @@ static bool visit_computation_fields(hlopb_visiting *v, hlopb_level *inner, hlop
   return true;
 }
 
-static HLOPB_NOINLINE bool visit_opened(hlopb_visiting *v, const hlopb_level *level) {
+// Brings a computation that has just been opened to where the short cut stopped.
+static bool catch_up(hlopb_visiting *v, hlopb_level *inner, hlopb_frame frame, head_start start) {
+  const hlopb_field *name = hlopb_find_field(inner->type, COMPUTATION_NAME);
+  const hlopb_field *instructions = hlopb_find_field(inner->type, COMPUTATION_INSTRUCTIONS);
+  inner->counts[instructions - inner->type->fields] = v->instruction_index;
+  v->scan.stream->p = start.p;
+  hlopb_arena *arena = v->computation.decoder.arena;
+  return hlopb_span_copy_bytes(arena, hlopb_frame_slot(frame, name->slot), start.name.data,
+                               start.name.size) ||
+         hlopb_scan_fail(&v->scan, inner->parent, arena->failure);
+}
+
+static HLOPB_NOINLINE bool visit_opened(hlopb_visiting *v, const hlopb_level *level,
+                                        head_start start) {
   hlopb_scan *scan = &v->scan;
   const hlopb_descriptor *type = level->field->type;
   size_t counts[type->field_count];
@@ -144,7 +94,8 @@ static HLOPB_NOINLINE bool visit_opened(hlopb_visiting *v, const hlopb_level *le
   hlopb_frame frame;
   if (!hlopb_scan_enter(scan, level, &inner, counts) ||
       !hlopb_visit_open_rest(v, level, type, &v->computation, storage, &frame) ||
-      !visit_computation_fields(v, &inner, frame)) {
+      (start.p && !catch_up(v, &inner, frame, start)) ||
+      !visit_computation_fields(v, &inner, frame, start.p != NULL)) {
     return false;
   }
   if (v->action == HLOPB_VISIT_SKIP) {
@@ -162,88 +113,100 @@ static HLOPB_NOINLINE bool visit_opened(hlopb_visiting *v, const hlopb_level *le
   return true;
 }
 
-// ---- A small computation. An optimised module has thousands, of a few instructions each.
+// ---- The short cut. An optimised module has thousands of computations, of a few instructions
+// each.
 
-// Returns the current field decoded, or 0 to leave it to be opened, which also places any error.
-static hlopb_word decode_small(hlopb_visiting *v, const hlopb_level *level) {
+// What stays the same from one computation to the next.
+typedef struct short_cut {
+  const hlopb_descriptor *type;
+  uint32_t depth;  // Of a computation.
+  uint32_t name_slot;
+  hlopb_visit_place computation;
+  hlopb_visit_place instruction;
+} short_cut;
+
+// The computation without its instructions, from the fields after them. NULL if these are unusual.
+static hlopb_word *decode_rest(hlopb_visiting *v, const short_cut *cut, head_start start,
+                               const uint8_t *end) {
+  const size_t size = (size_t)(end - start.p);
+  if (size == 0 || size > MAX_REST) return NULL;
+  hlopb_word *rest =
+      (hlopb_word *)hlopb_lane_attempt(&v->instructions, cut->type, start.p, end, cut->depth);
+  v->rest_size += size;
+  if (!rest || rest[cut->name_slot] || rest[cut->instruction.field->slot]) return NULL;
+  rest[cut->name_slot] = hlopb_span_inline((uintptr_t)start.name.data, start.name.size);
+  return rest;
+}
+
+// Returns whether that was all of the computation's calls. If not, `start` says how far it came.
+static bool take_short_cut(hlopb_visiting *v, short_cut *cut, hlopb_body body, head_start *start) {
   const hlopb_visitor *visitor = &v->visitor;
-  if (level->size > MAX_BATCH || !hlopb_scan_has_arrived(&v->scan, level) ||
-      !visitor->instruction || visitor->wants_field || visitor->field || level->depth == 0) {
-    return 0;
+  hlopb_body name;
+  start->p = NULL;
+  if (*body.p != hlopb_tag(COMPUTATION_NAME, HLOPB_WIRE_BYTES) ||
+      !hlopb_peek_medium(body.p + 1, body.end, &name) ||
+      !hlopb_peek_is_ascii(name.p, name.size, /*often_long=*/false) || name.end == body.end ||
+      *name.end != hlopb_tag(COMPUTATION_INSTRUCTIONS, HLOPB_WIRE_BYTES)) {
+    return false;
   }
-  hlopb_decoder *d = &v->instructions.decoder;
-  const uint8_t *tag = v->scan.stream->p;
-  hlopb_scan_show(&v->scan, d, tag);
-  const hlopb_word computation =
-      settled(d,
-              hlopb_decode_message(d, level->field->type, tag + level->head_size, tag + level->size,
-                                   level->depth - 1),
-              tag);
-  if (!computation) {
-    d->status = HLOPB_OK;
-    d->scratch.size = 0;
+  start->name = (hlopb_str){(const char *)name.p, name.size};
+  cut->computation.computation = cut->instruction.computation = v->computation_index;
+  cut->computation.instruction = cut->instruction.instruction = 0;
+  v->action = visitor->begin_computation
+                  ? visitor->begin_computation(visitor->context, start->name, &cut->computation)
+                  : HLOPB_VISIT_CONTINUE;
+  if (v->action != HLOPB_VISIT_CONTINUE) return true;
+
+  start->p = hlopb_visit_instructions(v, &cut->instruction, name.end, body.end, cut->depth - 1);
+  if (v->action != HLOPB_VISIT_CONTINUE) return true;
+  const hlopb_word *rest = decode_rest(v, cut, *start, body.end);
+  if (!rest) {
+    v->instruction_index = cut->instruction.instruction;
+    return false;
+  }
+  cut->computation.instruction = cut->instruction.instruction;
+  if (visitor->computation)
+    v->action = visitor->computation(visitor->context, (const void *)rest, &cut->computation);
+  if (v->rest_size > RECYCLE_AFTER) {
+    hlopb_lane_recycle(&v->instructions);
+    v->rest_size = 0;
+  }
+  return true;
+}
+
+static bool may_take_short_cut(const hlopb_visiting *v, const hlopb_level *level,
+                               const short_cut *cut) {
+  const hlopb_visitor *visitor = &v->visitor;
+  return visitor->instruction && !visitor->wants_field && !visitor->field && level->depth > 1 &&
+         v->instructions.decoder.direct_views && cut->name_slot < HLOPB_RARE &&
+         cut->instruction.field->slot < HLOPB_RARE;
+}
+
+bool hlopb_visit_computations(hlopb_visiting *v, hlopb_level *level) {
+  const hlopb_descriptor *type = level->field->type;
+  const hlopb_field *field = hlopb_find_field(type, COMPUTATION_INSTRUCTIONS);
+  short_cut cut = {.type = type,
+                   .depth = level->depth - 1,
+                   .name_slot = hlopb_find_field(type, COMPUTATION_NAME)->slot,
+                   .computation = hlopb_visit_place_of(v, level, NULL),
+                   .instruction = {.parent = type, .field = field, .number = field->number}};
+  hlopb_run run = hlopb_run_begin(&v->scan, level, &v->instructions.decoder, HLOPB_MAX_FAST_SIZE);
+  head_start start = {.p = NULL};
+  if (may_take_short_cut(v, level, &cut) && hlopb_run_next(&run, level->head.number)) {
+    for (;;) {
+      cut.computation.offset = hlopb_window_offset(v->scan.stream);
+      cut.computation.size = (size_t)(run.body.end - run.tag);
+      if (!take_short_cut(v, &cut, run.body, &start)) break;
+      v->computation_index++;
+      const bool more = v->action != HLOPB_VISIT_STOP;
+      v->scan.stream->p = run.body.end;
+      if (!more || !hlopb_run_next(&run, level->head.number)) return more;
+      hlopb_run_consume(&v->scan, level, run.tag, 1);
+    }
+    hlopb_run_point_at(&v->scan, level, run);
     hlopb_lane_recycle(&v->instructions);
   }
-  return computation;
-}
-
-// Moves on to the next instruction of a sound computation, which is known to have one.
-HLOPB_INLINE void find_instruction(hlopb_run *run) {
-  while (!hlopb_run_next(run, COMPUTATION_INSTRUCTIONS)) {
-    if (hlopb_run_next(run, COMPUTATION_NAME)) continue;
-    hlopb_field_head head;
-    const uint8_t *p = run->tag = run->body.end;
-    (void)hlopb_skip_field(&p, run->end, HLOPB_MAX_DEPTH, &head);
-    run->body.end = p;
-    if (head.number == COMPUTATION_INSTRUCTIONS && head.wire_type == HLOPB_WIRE_BYTES) {
-      run->body.p = run->body.end - head.value;
-      return;
-    }
-  }
-}
-
-static bool visit_small(hlopb_visiting *v, const hlopb_level *level, const hlopb_field *field,
-                        hlopb_word *computation) {
-  const hlopb_visitor *visitor = &v->visitor;
-  hlopb_stream *stream = v->scan.stream;
-  const uint8_t *body = stream->p + level->head_size;
-  stream->p += level->size;
-  hlopb_visit_place outer = hlopb_visit_place_of(v, level, NULL);
-  hlopb_visit_action action = HLOPB_VISIT_CONTINUE;
-  if (visitor->begin_computation) {
-    const hlopb_str name = hlopb_HloComputationProto_name((const void *)computation);
-    action = visitor->begin_computation(visitor->context, name, &outer);
-  }
-
-  const hlopb_word instructions = computation[field->slot];
-  hlopb_visit_place place = {.parent = level->field->type,
-                             .field = field,
-                             .number = field->number,
-                             .computation = outer.computation};
-  hlopb_run run = {.body = {body, 0, body}, .end = stream->p};
-  const uintptr_t to_offset = window_to_offset(stream);
-  const hlopb_word *next = hlopb_span_data(instructions);
-  for (size_t left = hlopb_span_size(instructions); left && action == HLOPB_VISIT_CONTINUE;
-       left--) {
-    find_instruction(&run);
-    move_place(&place, run, to_offset);
-    action = hand_over(v, *next++, &place);
-  }
-
-  if (action == HLOPB_VISIT_CONTINUE && visitor->computation) {
-    if (instructions) computation[field->slot] = 0;
-    outer.instruction = place.instruction;
-    action = visitor->computation(visitor->context, (const void *)computation, &outer);
-  }
-  recycle_if_due(v);
-  return hlopb_visit_obey(v, action);
-}
-
-bool hlopb_visit_computation(hlopb_visiting *v, const hlopb_level *level) {
-  const hlopb_field *field = hlopb_find_field(level->field->type, COMPUTATION_INSTRUCTIONS);
-  const hlopb_word small = field->slot < HLOPB_RARE ? decode_small(v, level) : 0;
-  const bool more =
-      small ? visit_small(v, level, field, (hlopb_word *)small) : visit_opened(v, level);
+  const bool more = visit_opened(v, level, start);
   v->computation_index++;
   v->instruction_index = 0;
   return more;

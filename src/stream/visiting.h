@@ -18,7 +18,7 @@ typedef struct hlopb_visiting {
   hlopb_visit_action action;  // What the last call returned.
   size_t computation_index;
   size_t instruction_index;
-  uint64_t recycled_at;  // The offset at which the instructions' lane was last recycled.
+  size_t rest_size;  // Wire bytes of computations that the instructions' lane may still hold.
   hlopb_frame module_frame;
   hlopb_visit_place module_place;
 } hlopb_visiting;
@@ -71,7 +71,13 @@ static inline bool hlopb_visit_close_rest(hlopb_visiting *v, const hlopb_level *
 bool hlopb_visit_other_field(hlopb_visiting *v, hlopb_level *level, hlopb_lane *lane,
                              hlopb_frame frame, bool wanted);
 
-// The current field, which is a computation (visit_computation.c).
-bool hlopb_visit_computation(hlopb_visiting *v, const hlopb_level *level);
+// The current field, which is a computation, and perhaps some that follow (visit_computation.c).
+bool hlopb_visit_computations(hlopb_visiting *v, hlopb_level *level);
+
+// Hands over the instructions that follow each other from `p` on, in the window and before `end`,
+// until a call says otherwise in `v->action`. Returns where it stopped, which may be at one that it
+// could not decode. `depth` is theirs (visit_instructions.c).
+const uint8_t *hlopb_visit_instructions(hlopb_visiting *v, hlopb_visit_place *place,
+                                        const uint8_t *p, const uint8_t *end, uint32_t depth);
 
 #endif  // HLOPB_STREAM_VISITING_H

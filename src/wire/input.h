@@ -141,19 +141,20 @@ HLOPB_INLINE bool hlopb_peek_medium(const uint8_t *p, const uint8_t *end, hlopb_
   return hlopb_fit_body(p + 2, (body->size & 0x7f) + ((size_t)p[1] << 7), end, body);
 }
 
-// The same with no branch between the two, for lengths that are often near 128.
+// The same with no branch between the two, for lengths that are often near 128. As above, a second
+// byte that is not the last makes the size nearly 2^32.
 HLOPB_INLINE bool hlopb_peek_mixed(const uint8_t *p, const uint8_t *end, hlopb_body *body) {
-  // As above, a second byte that is not the last makes the size nearly 2^32.
   intptr_t first = (int8_t)p[0];
   HLOPB_OPAQUE(first);
   const intptr_t more = first >> 7;
   const uint32_t size = ((uint32_t)first & 0x7f) + (((uint32_t)(int8_t)p[1] << 7) & (uint32_t)more);
-  return hlopb_fit_body(p + 1 - more, size, end, body);
+  uintptr_t start = (uintptr_t)p + 1;
+  HLOPB_OPAQUE(start);
+  return hlopb_fit_body((const uint8_t *)(start - (uintptr_t)more), size, end, body);
 }
 
-// For any prefix.
-HLOPB_INLINE bool hlopb_peek_delimited(const uint8_t *p, const uint8_t *end, hlopb_body *body) {
-  if (HLOPB_LIKELY(hlopb_peek_medium(p, end, body))) return true;
+// For any prefix, by a call.
+HLOPB_INLINE bool hlopb_peek_any_length(const uint8_t *p, const uint8_t *end, hlopb_body *body) {
   const hlopb_length length = hlopb_peek_long_length(p);
   return hlopb_fit_body(length.body, length.size, end, body);
 }

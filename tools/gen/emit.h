@@ -77,15 +77,22 @@ size_t gen_next_straight_step(const gen_list *steps, size_t first);
 // Whether a field with no step lies among steps `first` to `next`, or just before them.
 bool gen_has_gap(const gen_message *message, const gen_list *steps, size_t first, size_t next);
 
+// ---- emit_quick.c
+
+bool gen_has_quick_loop(const gen_message *message);
+void gen_emit_quick_loop(gen_scope scope);
+
+// What those loops do for one element is in a header of its own, so that others can inline it too.
+bool gen_has_quick_header(const gen_file *file);
+void gen_emit_quick_header(gen_scope scope);
+
 // ---- One file each
 
-void gen_emit_header(gen_scope scope);        // emit_header.c: types and whole-message functions
-void gen_emit_getters(gen_scope scope);       // emit_getters.c
-void gen_emit_setters(gen_scope scope);       // emit_setters.c
-void gen_emit_source(gen_scope scope);        // emit_tables.c
-void gen_emit_fast_decoder(gen_scope scope);  // emit_fast.c
-// emit_quick.c. `written` lists the inline bodies that the file has so far.
-void gen_emit_quick_loop(gen_scope scope, gen_list *written);
+void gen_emit_header(gen_scope scope);         // emit_header.c: types and whole-message functions
+void gen_emit_getters(gen_scope scope);        // emit_getters.c
+void gen_emit_setters(gen_scope scope);        // emit_setters.c
+void gen_emit_source(gen_scope scope);         // emit_tables.c
+void gen_emit_fast_decoder(gen_scope scope);   // emit_fast.c
 void gen_emit_schema_header(gen_scope scope);  // emit_schema.c
 void gen_emit_schema_source(gen_scope scope);  // emit_schema.c
 

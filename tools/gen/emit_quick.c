@@ -210,17 +210,47 @@ static uint32_t emit_functions(gen_scope scope, gen_list *written, uint32_t nest
   return fixed_words;
 }
 
-void gen_emit_quick_loop(gen_scope scope, gen_list *written) {
-  const uint32_t fixed_words = emit_functions(scope, written, 0);
+bool gen_has_quick_loop(const gen_message *message) {
+  return message->quick && message->is_element && !message->is_quick_child;
+}
+
+bool gen_has_quick_header(const gen_file *file) {
+  for (size_t i = 0; i < file->messages.size; i++) {
+    if (gen_has_quick_loop(file->messages.items[i])) return true;
+  }
+  return false;
+}
+
+void gen_emit_quick_header(gen_scope scope) {
+  const char *guard =
+      gen_upper(gen_format("%sgenerated_%s_quick_h", scope.schema->prefix, scope.file->stem));
+  gen_emit_notice(scope);
+  gen_emit(scope,
+           gen_format("// PRIVATE: one element of each quick loop.\n#ifndef %s\n#define %s\n",
+                      guard, guard));
+  gen_emit_include(scope, scope.file->stem);
+  gen_emit(scope, "\n#include \"messages/quick_steps.h\"");
+  gen_list written = {0};
+  for (size_t i = 0; i < scope.file->messages.size; i++) {
+    const gen_scope message = gen_in_message(scope, scope.file->messages.items[i]);
+    if (!gen_has_quick_loop(message.message)) continue;
+    const uint32_t fixed_words = emit_functions(message, &written, 0);
+    gen_emit(message,
+             gen_format("enum { %s = %u };", gen_name(message, "$Pfixed_words_$S"), fixed_words));
+  }
+  gen_emit(scope, gen_format("\n#endif  // %s", guard));
+}
+
+void gen_emit_quick_loop(gen_scope scope) {
   gen_emit(
       scope,
       gen_format("\nstatic const uint8_t *%s(hlopb_decoder *d, const uint8_t *p, "
                  "const uint8_t *end, uint8_t tag, uint32_t depth) {\n"
-                 "  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, /*fixed_words=*/%u);\n"
+                 "  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, $Pfixed_words_$S);\n"
                  "  hlopb_word element;\n"
                  "  while (hlopb_quick_next(&loop, end, tag) && %s(&loop, loop.body, &element)) {\n"
                  "    hlopb_quick_keep(&loop, element);\n"
                  "  }\n"
                  "  return hlopb_quick_stop(&loop);\n}",
-                 gen_name(scope, "$Pquick_loop_$S"), fixed_words, body_name(scope, scope.message)));
+                 gen_name(scope, "$Pquick_loop_$S"), body_name(scope, scope.message)));
 }

@@ -15,10 +15,6 @@ static const char *joined_flags(const flag *flags, size_t count) {
   return joined ? joined : "0";
 }
 
-static bool has_quick_loop(const gen_message *message) {
-  return message->quick && message->is_element && !message->is_quick_child;
-}
-
 static bool has_more_names(const gen_field *field) {
   return *field->oneof_name || *field->json_name || *field->old_name;
 }
@@ -118,7 +114,7 @@ static void emit_message(gen_scope scope) {
            gen_format("const hlopb_descriptor $D = {\n    .full_name = %s,", type_names(message)));
   if (message->fields.size) gen_emit(scope, "    .fields = fields_$S.fields,");
   if (message->fast) gen_emit(scope, "    .fast = $Pfast_decode_$S,");
-  if (has_quick_loop(message)) gen_emit(scope, "    .quick = $Pquick_loop_$S,");
+  if (gen_has_quick_loop(message)) gen_emit(scope, "    .quick = $Pquick_loop_$S,");
   gen_emit(scope, gen_format("    .field_count = %zu,\n    .rare_slots = %u,\n"
                              "    .hot_slots = %u,\n    .flags = %s,\n};",
                              message->fields.size, message->rare_slots, message->hot_slots,
@@ -145,15 +141,15 @@ static void emit_enum(gen_scope scope) {
 
 static void emit_decoders(gen_scope scope) {
   const gen_list *messages = &scope.file->messages;
-  bool included = false;
-  gen_list quick_bodies = {0};
+  bool has_fast = false;
+  for (size_t i = 0; i < messages->size; i++)
+    has_fast |= ((const gen_message *)messages->items[i])->fast;
+  if (has_fast) gen_emit(scope, "#include \"messages/fast_steps.h\"");
+  if (gen_has_quick_header(scope.file))
+    gen_emit(scope, gen_format("#include \"%s.quick.h\"", scope.file->stem));
   for (size_t i = 0; i < messages->size; i++) {
     const gen_message *message = messages->items[i];
-    if (!included && (message->fast || has_quick_loop(message))) {
-      gen_emit(scope, "\n#include \"messages/fast_steps.h\"\n#include \"messages/quick_steps.h\"");
-      included = true;
-    }
-    if (has_quick_loop(message)) gen_emit_quick_loop(gen_in_message(scope, message), &quick_bodies);
+    if (gen_has_quick_loop(message)) gen_emit_quick_loop(gen_in_message(scope, message));
     if (message->fast) gen_emit_fast_decoder(gen_in_message(scope, message));
   }
 }

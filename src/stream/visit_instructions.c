@@ -1,0 +1,71 @@
+// The visitor's innermost loop. It is a quick loop (see messages/quick_steps.h) that hands each
+// instruction over at once, and then decodes the next into the same memory.
+#include "messages/generated/xla_service_hlo.quick.h"
+#include "stream/run.h"
+#include "stream/visiting.h"
+
+enum { INSTRUCTIONS = 2 };  // The field's number.
+
+// Returns whether to go on.
+HLOPB_INLINE bool hand_over(hlopb_visiting *v, hlopb_word instruction, hlopb_visit_place *place) {
+  const hlopb_visit_action action =
+      v->visitor.instruction(v->visitor.context, (const void *)instruction, place);
+  place->instruction++;
+  if (HLOPB_LIKELY(action == HLOPB_VISIT_CONTINUE)) return true;
+  v->action = action;
+  return false;
+}
+
+// `to_offset` turns an address in the window into an offset.
+HLOPB_INLINE void move_place(hlopb_visit_place *place, const uint8_t *tag, hlopb_body body,
+                             uintptr_t to_offset) {
+  place->offset = (uintptr_t)tag + to_offset;
+  place->size = (size_t)(body.end - tag);
+  place->wire = (hlopb_str){(const char *)tag, place->size};
+  place->payload = (hlopb_str){(const char *)body.p, body.size};
+}
+
+HLOPB_INLINE const uint8_t *visit_quickly(hlopb_visiting *v, hlopb_visit_place *place,
+                                          const uint8_t *p, const uint8_t *end, uint32_t depth,
+                                          uintptr_t to_offset) {
+  hlopb_quick_loop loop =
+      hlopb_quick_start(&v->instructions.decoder, p, depth, hlopb_fixed_words_HloInstructionProto);
+  if (!hlopb_quick_is_roomy(&loop)) return p;
+  hlopb_body body;
+  while (HLOPB_LIKELY(*p == hlopb_tag(INSTRUCTIONS, HLOPB_WIRE_BYTES)) &&
+         HLOPB_LIKELY(hlopb_peek_mixed(p + 1, end, &body))) {
+    // This comes first, so that nothing more stays in registers.
+    move_place(place, p, body, to_offset);
+    hlopb_word instruction;
+    if (HLOPB_UNLIKELY(!quick_HloInstructionProto_in_xla_service_hlo(&loop, body, &instruction))) {
+      hlopb_quick_discard(&loop);
+      return (const uint8_t *)place->wire.data;
+    }
+    p = body.end;
+    const bool more = hand_over(v, instruction, place);
+    hlopb_quick_discard(&loop);
+    if (!more) break;
+  }
+  return p;
+}
+
+const uint8_t *hlopb_visit_instructions(hlopb_visiting *v, hlopb_visit_place *place,
+                                        const uint8_t *p, const uint8_t *end, uint32_t depth) {
+  const hlopb_descriptor *type = hlopb_HloInstructionProto_descriptor();
+  const hlopb_stream *stream = v->scan.stream;
+  const uintptr_t to_offset = stream->end_offset - (uintptr_t)stream->end;
+  for (;;) {
+    if (hlopb_may_be_quick(&v->instructions.decoder, type, depth))
+      p = visit_quickly(v, place, p, end, depth, to_offset);
+    hlopb_run run = hlopb_run_at(p, end);
+    if (v->action != HLOPB_VISIT_CONTINUE || !hlopb_run_next(&run, INSTRUCTIONS)) return p;
+    const hlopb_word harder =
+        hlopb_lane_attempt(&v->instructions, type, run.body.p, run.body.end, depth);
+    if (!harder) return p;
+    move_place(place, p, run.body, to_offset);
+    p = run.body.end;
+    const bool more = hand_over(v, harder, place);
+    hlopb_lane_recycle(&v->instructions);
+    if (!more) return p;
+  }
+}
