@@ -13,9 +13,9 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
 endif()
 
 # Every program links the decoders. They are no faster at -O3, and a tenth larger.
-set(decoders ${sources})
-list(FILTER decoders INCLUDE REGEX "/(generated/[^/]*|decode[^/]*|map|quick_rare|reader|visit_instructions)\\.c$")
-set_source_files_properties(${decoders} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+get_target_property(decoders hlopb SOURCES)
+list(FILTER decoders INCLUDE REGEX "/(generated/[^/]*|(decode|fast|kernels)[^/]*|draft|map|quick_rare|reader|share|visit_instructions)\\.c$")
+set_property(SOURCE ${decoders} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 target_include_directories(hlopb
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

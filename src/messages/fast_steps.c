@@ -3,15 +3,13 @@
 
 #include "wire/reader.h"
 
-enum {
-  // Longer packed runs are worth counting first, and a call to the kernels.
-  MAX_SHORT_RUN = 96,
-  // Fewer words are copied sooner than memcpy is called.
-  FEW_WORDS = 32,
-};
+// Longer packed runs are worth counting first, and a call to the kernels.
+enum { MAX_SHORT_RUN = 96 };
 
 hlopb_word hlopb_fast_unusual_text(hlopb_decoder *d, const uint8_t *p, size_t size, bool validate) {
-  if (validate && !hlopb_decoder_kernels(d)->is_utf8(p, size)) return 0;
+  if (validate && !hlopb_peek_is_ascii(p, size, /*often_long=*/true) &&
+      !hlopb_decoder_kernels(d)->is_utf8(p, size))
+    return 0;
   uintptr_t address = (uintptr_t)p + d->to_input;
   if (d->copy_strings) {
     if (!hlopb_arena_has_low_room(d->arena, size + 32)) return 0;
@@ -50,27 +48,6 @@ hlopb_word hlopb_fast_short_run32(hlopb_arena *arena, const uint8_t *p, size_t s
 
 hlopb_word hlopb_fast_short_bools(hlopb_arena *arena, const uint8_t *p, size_t size) {
   return short_run(arena, HLOPB_KIND_BOOL, sizeof(uint8_t), p, size);
-}
-
-hlopb_word hlopb_fast_pop_run(hlopb_decoder *d, size_t first, const uint8_t *next) {
-  const size_t count = d->scratch.size - first;
-  const hlopb_word *run = d->scratch.words + first;
-  const size_t rounded = hlopb_round_up(count, 4);
-  if (count <= FEW_WORDS && first + rounded <= d->scratch.capacity &&
-      hlopb_arena_has_low_room(d->arena, rounded * sizeof *run)) {
-    hlopb_word *elements = hlopb_arena_bump(d->arena, rounded * sizeof *run);
-    size_t done = 0;
-    do {
-      memcpy(elements + done, run + done, 4 * sizeof *run);
-      HLOPB_KEEP_LOOP();
-    } while ((done += 4) < count);
-    hlopb_arena_trim_to(d->arena, elements + count);
-    d->scratch.size = first;
-    return hlopb_span_inline((uintptr_t)elements, count);
-  }
-  hlopb_word span = 0;
-  const hlopb_status status = hlopb_decoder_pop_run(d, &span, first);
-  return status ? hlopb_decoder_fail(d, status, next - 1) : span;
 }
 
 const uint8_t *hlopb_fast_fields_before(hlopb_decoder *d, const hlopb_descriptor *type,

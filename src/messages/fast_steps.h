@@ -92,13 +92,12 @@ HLOPB_INLINE bool hlopb_fast_catch_up(hlopb_fast *f, hlopb_step step) {
 }
 
 // If the step's field is next and its length fits in the message, sets `body`. One of 16 KiB or
-// more is left to the tables, unless it is a singular message: steps may be waiting after it.
+// more is left to the tables, unless it is a message: steps may be waiting after it.
 HLOPB_INLINE bool hlopb_fast_delimited(hlopb_fast *f, hlopb_step step) {
   if (HLOPB_STEP_IS_ABSENT(step, f->in.p)) return false;
   const uint8_t *p = f->in.p + hlopb_step_tag_size(step);
   if (HLOPB_LIKELY(hlopb_peek_medium(p, f->in.end, &f->body))) return true;
-  return step.kind == HLOPB_KIND_MESSAGE && !(step.flags & HLOPB_FIELD_REPEATED) &&
-         hlopb_peek_any_length(p, f->in.end, &f->body);
+  return step.kind == HLOPB_KIND_MESSAGE && hlopb_peek_any_length(p, f->in.end, &f->body);
 }
 
 // Stores the field, and moves to where it stops.
@@ -150,25 +149,20 @@ HLOPB_INLINE void hlopb_fast_packed(hlopb_fast *f, hlopb_step step) {
 
 // ---- Strings and bytes
 
-// Makes a span of text that is not ASCII or cannot simply be viewed. Returns 0, which no span from
-// here is, to leave the field to the tables.
+// Makes a span of text that is long, is not ASCII or cannot simply be viewed. Returns 0, which no
+// span from here is, to leave the field to the tables.
 hlopb_word hlopb_fast_unusual_text(hlopb_decoder *d, const uint8_t *p, size_t size, bool validate);
-
-// The span of `body`, or 0.
-HLOPB_INLINE hlopb_word hlopb_fast_body_text(hlopb_fast *f, hlopb_step step) {
-  const size_t size = f->body.size;
-  const bool valid =
-      step.kind == HLOPB_KIND_BYTES || hlopb_peek_is_ascii(f->body.p, size, /*often_long=*/false);
-  if (HLOPB_UNLIKELY(!valid || !f->d->direct_views)) {
-    return hlopb_fast_unusual_text(f->d, f->body.p, size, !valid);
-  }
-  return hlopb_span_inline((uintptr_t)f->body.p, size);
-}
 
 HLOPB_INLINE void hlopb_fast_text(hlopb_fast *f, hlopb_step step) {
   if (!hlopb_fast_delimited(f, step)) return;
-  const hlopb_word span = hlopb_fast_body_text(f, step);
-  if (HLOPB_LIKELY(span)) hlopb_fast_take(f, step, span, f->body.end);
+  const hlopb_body text = f->body;
+  const bool valid = step.kind == HLOPB_KIND_BYTES || hlopb_peek_is_short_ascii(text.p, text.size);
+  hlopb_word span = hlopb_span_inline((uintptr_t)text.p, text.size);
+  if (HLOPB_SELDOM(!valid || !f->d->direct_views)) {
+    span = hlopb_fast_unusual_text(f->d, text.p, text.size, !valid);
+    if (HLOPB_UNLIKELY(!span)) return;
+  }
+  hlopb_fast_take(f, step, span, text.end);
 }
 
 // ---- Submessages. From here on, a step that returns false has recorded a failure.
@@ -191,66 +185,70 @@ HLOPB_INLINE bool hlopb_fast_message(hlopb_fast *f, hlopb_step step, const hlopb
 }
 
 // The cache is looked up inline only for a hot field.
-HLOPB_INLINE hlopb_word hlopb_fast_body_shared(hlopb_fast *f, hlopb_step step,
-                                               const hlopb_descriptor *type) {
-  return hlopb_step_is_hot(step)
-             ? hlopb_decode_shared(f->d, type, f->body, f->depth - 1)
-             : hlopb_decode_and_share(f->d, type, f->body.p, f->body.end, f->depth - 1);
-}
-
 HLOPB_INLINE bool hlopb_fast_shared(hlopb_fast *f, hlopb_step step, const hlopb_descriptor *type) {
   if (!hlopb_fast_delimited(f, step)) return true;
-  const hlopb_word message = hlopb_fast_body_shared(f, step, type);
+  const hlopb_word message =
+      hlopb_step_is_hot(step)
+          ? hlopb_decode_shared(f->d, type, f->body, f->depth - 1)
+          : hlopb_decode_and_share(f->d, type, f->body.p, f->body.end, f->depth - 1);
   hlopb_fast_take(f, step, message, f->body.end);
   return HLOPB_LIKELY(message != 0);
 }
 
-// ---- Runs of strings or submessages, which gather on the scratch stack from index `first`
+// ---- Runs of strings or submessages (fast_runs.c), whose tag has one byte
 
-// Adds the element in `body`.
-HLOPB_INLINE bool hlopb_fast_push(hlopb_fast *f, hlopb_word element) {
-  if (HLOPB_UNLIKELY(!hlopb_stack_push(&f->d->scratch, element))) {
-    return hlopb_decoder_fail(f->d, f->d->arena->failure, f->in.p);
-  }
-  f->in.p = f->body.end;
-  return true;
-}
+typedef struct hlopb_fast_run {
+  hlopb_word span;      // 0 if it took no element.
+  const uint8_t *next;  // NULL after recording a failure.
+} hlopb_fast_run;
 
-// Moves the run to the arena. Returns it as a span, or 0 after recording a failure before `next`.
+// For these two, `tag` is at `p`.
+hlopb_fast_run hlopb_fast_read_texts(hlopb_decoder *d, const uint8_t *p, const uint8_t *end,
+                                     uint8_t tag, bool validate);
+hlopb_fast_run hlopb_fast_read_shared(hlopb_decoder *d, const uint8_t *p, const uint8_t *end,
+                                      uint8_t tag, const hlopb_descriptor *type, uint32_t depth);
+
+// Moves the words on the scratch stack from index `first` up to the arena. Returns them as a span,
+// or 0 after recording a failure before `next`.
 hlopb_word hlopb_fast_pop_run(hlopb_decoder *d, size_t first, const uint8_t *next);
 
-HLOPB_INLINE bool hlopb_fast_end_run(hlopb_fast *f, hlopb_step step, size_t first) {
-  if (f->d->scratch.size == first) return true;
-  const hlopb_word span = hlopb_fast_pop_run(f->d, first, f->in.p);
-  hlopb_frame_put(f->frame, step.slot, span);
-  return HLOPB_LIKELY(span != 0);
+HLOPB_INLINE bool hlopb_fast_is_at_run(const hlopb_fast *f, hlopb_step step) {
+  return hlopb_step_tag_size(step) == 1 && hlopb_step_is_at(step, f->in.p);
+}
+
+HLOPB_INLINE bool hlopb_fast_take_run(hlopb_fast *f, hlopb_step step, hlopb_fast_run run) {
+  if (HLOPB_LIKELY(run.span)) hlopb_fast_take(f, step, run.span, run.next);
+  return HLOPB_LIKELY(run.next != NULL);
 }
 
 HLOPB_INLINE bool hlopb_fast_texts(hlopb_fast *f, hlopb_step step) {
-  const size_t first = f->d->scratch.size;
-  for (hlopb_word span; hlopb_fast_delimited(f, step) && (span = hlopb_fast_body_text(f, step));) {
-    if (!hlopb_fast_push(f, span)) return false;
-  }
-  return hlopb_fast_end_run(f, step, first);
+  return !hlopb_fast_is_at_run(f, step) ||
+         hlopb_fast_take_run(
+             f, step,
+             hlopb_fast_read_texts(f->d, f->in.p, f->in.end, (uint8_t)hlopb_step_tag(step),
+                                   step.kind == HLOPB_KIND_STRING));
 }
 
 HLOPB_INLINE bool hlopb_fast_shared_run(hlopb_fast *f, hlopb_step step,
                                         const hlopb_descriptor *type) {
-  const size_t first = f->d->scratch.size;
-  while (hlopb_fast_delimited(f, step)) {
-    const hlopb_word element = hlopb_fast_body_shared(f, step, type);
-    if (HLOPB_UNLIKELY(!element) || !hlopb_fast_push(f, element)) return false;
-  }
-  return hlopb_fast_end_run(f, step, first);
+  return !hlopb_fast_is_at_run(f, step) ||
+         hlopb_fast_take_run(
+             f, step,
+             hlopb_fast_read_shared(f->d, f->in.p, f->in.end, (uint8_t)hlopb_step_tag(step), type,
+                                    f->depth - 1));
 }
 
 HLOPB_INLINE bool hlopb_fast_message_run(hlopb_fast *f, hlopb_step step,
                                          const hlopb_descriptor *type) {
-  if (hlopb_step_tag_size(step) != 1 || !hlopb_step_is_at(step, f->in.p)) return true;
+  if (!hlopb_fast_is_at_run(f, step)) return true;
   const size_t first = f->d->scratch.size;
-  f->in.p = hlopb_decode_elements(f->d, type, (uint8_t)hlopb_step_tag(step), f->in.p, f->in.end,
-                                  f->depth - 1);
-  return f->in.p && hlopb_fast_end_run(f, step, first);
+  const uint8_t *next = hlopb_decode_elements(f->d, type, (uint8_t)hlopb_step_tag(step), f->in.p,
+                                              f->in.end, f->depth - 1);
+  if (HLOPB_UNLIKELY(!next)) return false;
+  if (HLOPB_UNLIKELY(f->d->scratch.size == first)) return true;
+  const hlopb_word span = hlopb_fast_pop_run(f->d, first, next);
+  hlopb_fast_take(f, step, span, next);
+  return HLOPB_LIKELY(span != 0);
 }
 
 #endif  // HLOPB_MESSAGES_FAST_STEPS_H

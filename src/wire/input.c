@@ -12,10 +12,13 @@ hlopb_length hlopb_peek_long_length(const uint8_t *p) {
 }
 
 hlopb_varint hlopb_peek_varint(const uint8_t *p, const uint8_t *end) {
-  const hlopb_chunk bytes = hlopb_peek(p, end);
-  const size_t size = hlopb_lowest_bit(~hlopb_chunk_high_bits(bytes)) + 1;
-  if (size > HLOPB_MAX_VARINT_BYTES) return (hlopb_varint){0, 0};
-  const uint64_t low = hlopb_chunk_join(bytes, &hlopb_varint_bits.payload[size < 8 ? size : 8]);
-  const uint64_t top = size < 9 ? 0 : size == 9 ? p[8] : (p[8] & 0x7fU) | (uint64_t)p[9] << 7;
+  const uint8_t *next = p;
+  uint64_t value;
+  if (HLOPB_USUALLY(hlopb_peek_long(&next, end, &value)))
+    return (hlopb_varint){value, (size_t)(next - p)};
+  const size_t size = p[8] < 0x80 ? 9 : HLOPB_MAX_VARINT_BYTES;
+  if (p[size - 1] >= 0x80) return (hlopb_varint){0, 0};
+  const uint64_t low = hlopb_chunk_join(hlopb_peek(p, end), &hlopb_varint_bits.payload[8]);
+  const uint64_t top = size == 9 ? p[8] : (p[8] & 0x7fU) | (uint64_t)p[9] << 7;
   return (hlopb_varint){low | top << 56, size};
 }

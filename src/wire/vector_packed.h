@@ -45,14 +45,14 @@ static size_t count_varints(const uint8_t *data, size_t size) {
 HLOPB_INLINE void unpack_block32(const uint8_t *p, uint64_t starts, uint32_t *out) {
   // With no two starts side by side, 8 bytes hold at most 4 of them.
   if (!(starts & starts >> 1)) {
-#pragma GCC unroll 4
+#pragma GCC unroll 2
     for (size_t i = 0; i < BLOCK; i += 16) {
       gather32_long(p + i, (uint16_t)(starts >> i), out);
       out += count_bits((uint16_t)(starts >> i));
     }
     return;
   }
-#pragma GCC unroll 8
+#pragma GCC unroll 2
   for (size_t i = 0; i < BLOCK; i += 8) {
     gather32(p + i, (uint8_t)(starts >> i), out);
     out += count_bits((uint8_t)(starts >> i));
