@@ -68,6 +68,31 @@ static void spy_unpack64(const uint8_t *data, size_t size, uint64_t *out, size_t
   hlopb_scalar_unpack64(data, size, out, count);
 }
 
+// Runs of names are validated as one stretch, so a character must not reach from one to the next.
+Test(fast_path, runs_of_shapes_and_names_of_every_length) {
+  static const char *const last_names[] = {"01 'n'",         "00",       "02 c3 a9", "01 c3",
+                                           "01 c3 1a 01 a9", "81 00 'n'"};
+  for (size_t count = 0; count < 40; count++) {
+    for (size_t last = 0; last < COUNT(last_names); last++) {
+      test_bytes bytes = {0};
+      for (size_t i = 0; i < count; i++) test_put_hex(&bytes, i == 20 ? "0a 00" : "0a 02 10 0b");
+      for (size_t i = 0; i < count; i++) test_put_hex(&bytes, "1a 05 'param'");
+      test_put_hex(&bytes, "1a");
+      test_put_hex(&bytes, last_names[last]);
+      test_wrap(&bytes, 4);
+      // The second finds its shapes in the cache.
+      test_bytes module = {0};
+      for (int i = 0; i < 2; i++) test_put_bytes_field(&module, 3, bytes.data, bytes.size);
+      test_bytes_free(&bytes);
+      put_long_name(&module);
+      hlopb_error error;
+      test_decode_checked(hlopb_HloModuleProto_descriptor(), keep(module), arena, &error,
+                          last_names[last]);
+      cr_assert_eq(error.code, last == 3 || last == 4 ? HLOPB_ERROR_BAD_UTF8 : HLOPB_OK);
+    }
+  }
+}
+
 Test(fast_path, long_runs_and_wide_text_go_through_the_kernels) {
   hlopb_kernels spy = hlopb_scalar_kernels;
   spy.is_utf8 = spy_is_utf8;

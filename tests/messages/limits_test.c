@@ -73,6 +73,25 @@ Test(limits, a_shared_submessage_counts_at_its_new_depth) {
   expect_depth("12 06 1a 04 7b 7b 7c 7c   12 08 1a 06 22 04 7b 7b 7c 7c", 5);
 }
 
+// The quick loop finds the shape in the cache, where a shallower use has left it.
+Test(limits, a_long_shared_submessage_counts_at_its_new_depth) {
+  enum { LEVELS = 40 };
+  const hlopb_str shape = keep(nested_shapes("10 0b", LEVELS));
+  test_bytes op = test_hex("0a 01 'a' 12 03 'add'");
+  test_put_bytes_field(&op, 3, shape.data, shape.size);
+  test_put_hex(&op, "3a 00 98 02 01");
+  test_wrap(&op, 2);
+  test_bytes bytes = {0};
+  test_put_bytes_field(&bytes, 2, shape.data, shape.size);
+  test_wrap(&bytes, 4);  // host_program_shape
+  test_put_bytes_field(&bytes, 3, op.data, op.size);
+  test_bytes_free(&op);
+  put_long_name(&bytes);
+  const hlopb_str input = keep(bytes);
+  cr_expect_eq(status_of("xla.HloModuleProto", input, LEVELS + 3), HLOPB_OK);
+  cr_expect_eq(status_of("xla.HloModuleProto", input, LEVELS + 2), HLOPB_ERROR_TOO_DEEP);
+}
+
 Test(limits, input_past_the_size_limit_is_refused_unread) {
   test_guard guard = test_guard_new(0);
   hlopb_error error;

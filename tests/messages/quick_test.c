@@ -1,61 +1,8 @@
 // The quick loops, which only long runs of nearly ordinary elements reach.
 #include "fixture.h"
 #include "messages/decoder.h"
-#include "messages/field.h"
 
 TestSuite(quick, .init = open_arena, .fini = close_arena);
-
-static void put_message(test_bytes *out, const hlopb_descriptor *type, test_rng *rng, int depth);
-
-static uint64_t some_number(test_rng *rng) {
-  return test_one_in(rng, 2) ? test_random_below(rng, 300) : test_random_magnitude(rng);
-}
-
-static void put_text(test_bytes *out, test_rng *rng) {
-  const size_t size = test_random_below(rng, test_one_in(rng, 8) ? 700 : 40);
-  const size_t accent = test_random_below(rng, 4000);
-  for (size_t i = 0; i < size; i++) test_put_hex(out, i == accent ? "c3 a9" : "'t'");
-}
-
-static void put_field(test_bytes *out, const hlopb_field *field, test_rng *rng, int depth) {
-  const unsigned wire_type = hlopb_kinds[field->kind].wire_type;
-  const bool packed = hlopb_field_is_repeated(field) && wire_type != WIRE_LENGTH;
-  test_bytes body = test_hex("");
-  if (field->kind == HLOPB_KIND_MESSAGE) {
-    // Few distinct submessages, so that the cache has them.
-    test_rng few = {test_random_below(rng, 3)};
-    const hlopb_descriptor *type = field->type;
-    if (depth < 2)
-      put_message(&body, type, type->flags & HLOPB_TYPE_SHARED ? &few : rng, depth + 1);
-  } else if (wire_type == WIRE_LENGTH) {
-    put_text(&body, rng);
-  } else {
-    for (size_t count = packed ? test_random_below(rng, 5) : 1; count > 0; count--) {
-      const uint64_t number = some_number(rng);
-      if (wire_type == WIRE_VARINT) test_put_varint(&body, number);
-      if (wire_type != WIRE_VARINT) test_put(&body, &number, wire_type == WIRE_FIXED32 ? 4 : 8);
-    }
-  }
-  test_put_tag(out, field->number, packed ? WIRE_LENGTH : wire_type);
-  if (packed || wire_type == WIRE_LENGTH) test_put_varint(out, body.size);
-  test_put(out, body.data, body.size);
-  test_bytes_free(&body);
-}
-
-// Most hot fields and a few rare ones, in order but for the odd stray.
-static void put_message(test_bytes *out, const hlopb_descriptor *type, test_rng *rng, int depth) {
-  for (size_t i = 0; i < type->field_count; i++) {
-    const hlopb_field *field = &type->fields[test_one_in(rng, 300) ? i / 2 : i];
-    const bool hot = field->slot < HLOPB_RARE && !(type->flags & HLOPB_TYPE_SHARED);
-    if (hot ? test_one_in(rng, 20) : !test_one_in(rng, 1 + type->field_count / 2)) continue;
-    const hlopb_descriptor *child = hlopb_field_message_type(field);
-    // What XLA leaves empty has a step for that form alone.
-    const bool empty = child && field->number > 60 && !test_one_in(rng, 10);
-    do {
-      put_field(out, field, rng, empty ? 2 : depth);
-    } while (hlopb_field_is_repeated(field) && child && test_one_in(rng, 2));
-  }
-}
 
 enum { ELEMENTS = 60, ROUNDS = 150 };
 
@@ -66,7 +13,7 @@ static size_t check_run(const hlopb_descriptor *parent, const hlopb_field *field
   test_bytes bytes = {0};
   for (size_t i = 0; i < ELEMENTS; i++) {
     test_bytes element = test_hex("");
-    put_message(&element, field->type, &rng, 0);
+    test_put_ordinary(&element, field->type, &rng);
     if (i == damaged) test_mutate(&element, &rng);
     test_put_bytes_field(&bytes, field->number, element.data, element.size);
     test_bytes_free(&element);
@@ -123,6 +70,33 @@ Test(quick, a_string_with_no_step_is_copied_when_the_options_say_so) {
       cr_expect(is(hlopb_LogicalBufferProto_Location_instruction_name(location), "add"));
     }
     test_bytes_free(&bytes);
+  }
+}
+
+// Leading strings are tested as one stretch, which a length of two bytes cuts in two.
+Test(quick, a_bad_byte_is_found_in_each_leading_string) {
+  static const size_t sizes[] = {1, 30, 70, 127, 128, 300};
+  for (size_t round = 0; round < COUNT(sizes) * COUNT(sizes) * 7; round++) {
+    const size_t spoiled = round % 7;  // The first or last byte of one string, or none.
+    test_bytes metadata = {0};
+    for (uint32_t i = 0; i < 3; i++) {
+      char text[300];
+      const size_t size = sizes[round / 7 / (i == 1 ? COUNT(sizes) : 1) % COUNT(sizes)];
+      memset(text, 't', size);
+      if (spoiled / 2 == i) text[spoiled % 2 ? size - 1 : 0] = (char)0x80;
+      test_put_bytes_field(&metadata, i + 1, text, size);
+    }
+    test_bytes op = test_hex("0a 01 'a' 12 03 'add' 1a 00");
+    test_put_bytes_field(&op, 7, metadata.data, metadata.size);
+    test_bytes_free(&metadata);
+    test_put_hex(&op, "98 02 01");
+    test_wrap(&op, 2);
+    put_long_name(&op);
+    test_wrap(&op, 3);
+    put_long_name(&op);
+    hlopb_error error;
+    test_decode_checked(hlopb_HloModuleProto_descriptor(), keep(op), arena, &error, "metadata");
+    cr_assert_eq(error.code, spoiled == 6 ? HLOPB_OK : HLOPB_ERROR_BAD_UTF8, "round %zu", round);
   }
 }
 

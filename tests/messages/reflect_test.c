@@ -53,6 +53,18 @@ Test(reflect, old_names_still_find_things) {
       hlopb_descriptor_find_number(op, 74));
 }
 
+Test(reflect, every_number_finds_its_field_or_none) {
+  const hlopb_schema *schema = hlopb_schema_all();
+  for (size_t t = 0; t < schema->type_count; t++) {
+    const hlopb_descriptor *type = schema->types[t];
+    for (uint32_t number = 0, next = 0; number < 1200; number++) {
+      const bool exists = next < type->field_count && type->fields[next].number == number;
+      cr_assert_eq(hlopb_descriptor_find_number(type, number),
+                   exists ? &type->fields[next++] : NULL);
+    }
+  }
+}
+
 Test(reflect, what_does_not_exist_is_null) {
   const char *const names[] = {"", "HloProto", "xla.HloProt", "xla.HloProtoo", "zzz", "nam"};
   const hlopb_descriptor *op = hlopb_HloInstructionProto_descriptor();

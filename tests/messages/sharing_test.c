@@ -76,6 +76,40 @@ Test(sharing, submessages_that_differ_in_one_byte_stay_apart) {
   }
 }
 
+static void put_op_of_shape(test_bytes *out, size_t rank, uint64_t last_dimension) {
+  test_bytes op = {0};
+  for (size_t i = 1; i < rank; i++) test_put_hex(&op, "01");
+  test_put_varint(&op, last_dimension);
+  test_wrap(&op, 3);
+  test_wrap(&op, 3);
+  test_put_bytes_field(out, 2, op.data, op.size);
+  test_bytes_free(&op);
+}
+
+// Among so many keys, several pairs want the same slot, and perhaps three keys do.
+Test(sharing, a_few_hundred_shapes_short_or_long_are_seldom_decoded_again) {
+  enum { SHAPES = 200, ROUNDS = 40 };
+  test_bytes bytes = {0};
+  for (size_t i = 0; i < (size_t)SHAPES * ROUNDS; i++)
+    put_op_of_shape(&bytes, 1 + i % SHAPES / 2, i % SHAPES);
+  const hlopb_HloComputationProto *computation = decode_computation(bytes);
+  size_t again = 0;
+  for (size_t i = SHAPES; i < (size_t)SHAPES * ROUNDS; i++) {
+    again += shape_at(computation, i) != shape_at(computation, i - SHAPES);
+  }
+  cr_assert_lt(again, SHAPES * ROUNDS / 30);
+}
+
+Test(sharing, more_shapes_than_the_cache_holds_stay_apart) {
+  test_rng rng = {1};
+  test_bytes bytes = {0};
+  for (size_t i = 0; i < 20000; i++) {
+    const uint64_t shape = test_random_below(&rng, 1500);
+    put_op_of_shape(&bytes, shape % 3 ? 2 : 1 + shape % 130, shape);
+  }
+  decode_computation(bytes);
+}
+
 Test(sharing, nothing_is_remembered_from_an_earlier_decode) {
   test_bytes bytes = test_read_bundled("zoo.jax0.10.module.pb");
   hlopb_arena *reused = hlopb_arena_new(NULL);

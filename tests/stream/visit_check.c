@@ -123,7 +123,7 @@ static void check_visit(const test_flat *flat, test_chunks chunks, bool each_fie
   test_chunks_close(&chunks, stream);
 }
 
-// Only without calls for each field are small computations decoded whole.
+// Only without calls for each field does a computation take the short cut.
 void test_visit_equals_flat(const test_flat *flat, test_chunks chunks) {
   check_visit(flat, chunks, true);
   check_visit(flat, chunks, false);

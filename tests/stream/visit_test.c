@@ -67,6 +67,36 @@ Test(visit, faults_and_truncations) {
   test_bytes_free(&plain);
 }
 
+// A computation as XLA writes it, but for one thing in a few, which the short cut must hand on.
+static void put_ordinary_computation(test_bytes *module, test_rng *rng) {
+  static const char *const oddities[] = {"0a 01 'b'", "0a 00",       "28 01", "12 00",
+                                         "92 00 00",  "12 80 80 00", "7b 7c"};
+  test_bytes computation = test_hex(test_one_in(rng, 20) ? "0a 02 c3 a9" : "0a 01 'a'");
+  const size_t count = test_random_below(rng, 20);
+  const size_t odd = test_random_below(rng, 60);
+  for (size_t i = 0; i <= count + 1; i++) {
+    test_bytes instruction = {0};
+    test_put_ordinary(&instruction, hlopb_HloInstructionProto_descriptor(), rng);
+    if (i < count) test_put_bytes_field(&computation, 2, instruction.data, instruction.size);
+    if (i == count) test_put_hex(&computation, "22 07 12 02 10 0b 1a 01 'p' 28 05");
+    if (i == odd) test_put_hex(&computation, oddities[test_random_below(rng, 7)]);
+    test_bytes_free(&instruction);
+  }
+  test_put_bytes_field(module, 3, computation.data, computation.size);
+  test_bytes_free(&computation);
+}
+
+Test(visit, nearly_ordinary_computations) {
+  for (uint64_t seed = 0; seed < 600; seed++) {
+    test_rng rng = {seed};
+    test_bytes module = {0};
+    for (int i = 0; i < 8; i++) put_ordinary_computation(&module, &rng);
+    if (seed % 2) test_mutate(&module, &rng);
+    check(hlopb_HloModuleProto_descriptor(), test_view(module), 0, seed);
+    test_bytes_free(&module);
+  }
+}
+
 // Shared messages outlive the window and the instructions' memory, and are themselves recycled.
 Test(visit, shared_messages_keep_their_strings) {
   test_bytes bytes = {0};
@@ -138,8 +168,9 @@ static const char small_proto[] =
     "       1a 00 "
     "1a 02 ff ff";  // The buffer assignment is not sound, which only decoding it would show.
 
-static void expect_calls(hlopb_visitor visitor, call_log log, const char *expected) {
-  test_bytes bytes = test_hex(small_proto);
+static void expect_calls_for(const char *hex, hlopb_visitor visitor, call_log log,
+                             const char *expected) {
+  test_bytes bytes = test_hex(hex);
   for (size_t size = 0; size < 3; size++) {
     test_chunks chunks = {.size = size};
     hlopb_stream *stream = test_chunks_open(&chunks, test_view(bytes));
@@ -148,11 +179,16 @@ static void expect_calls(hlopb_visitor visitor, call_log log, const char *expect
     cr_assert(hlopb_visit(hlopb_HloProto_descriptor(), stream, &visitor, NULL, &error));
     cr_assert_eq(error.code, HLOPB_OK);
     cr_assert_str_eq(test_view(log.text).data, expected);
-    if (size && log.action == HLOPB_VISIT_STOP) cr_assert_lt(chunks.given, 21);
+    if (size && log.action == HLOPB_VISIT_STOP)
+      cr_assert_lt(chunks.given, hex == small_proto ? 21 : bytes.size);
     test_bytes_free(&log.text);
     test_chunks_close(&chunks, stream);
   }
   test_bytes_free(&bytes);
+}
+
+static void expect_calls(hlopb_visitor visitor, call_log log, const char *expected) {
+  expect_calls_for(small_proto, visitor, log, expected);
 }
 
 #define AFTER_F "begin:g@20+10 c@25+5 end:g@20+10 begin:@30+2 end:@30+2 module:m@0+32 "
@@ -176,6 +212,24 @@ Test(visit, it_can_stop_early) {
   expect_calls(logger, (call_log){{0}, "end:f", stop}, "begin:f@5+15 a@10+5 b@15+5 end:f@5+15 ");
   expect_calls((hlopb_visitor){.field = log_field}, (call_log){{0}, "skipped:name", stop},
                "skipped:name@2+3 ");
+}
+
+// These have all that the innermost loop asks of an instruction, and each computation has an id.
+#define OP(name) "12 0d  0a 01 '" name "'  12 01 'o'  1a 00  3a 00  98 02 01 "
+#define AFTER_FULL_F "begin:g@39+22 c@44+15 end:g@39+22 module:@0+61 "
+
+Test(visit, full_instructions_can_skip_and_stop_too) {
+  static const char hex[] =
+      "0a 3b  1a 23 0a 01 'f'" OP("a") OP("b") "28 01  1a 14 0a 01 'g'" OP("c") "28 02";
+  expect_calls_for(hex, logger, (call_log){0},
+                   "begin:f@2+37 a@7+15 b@22+15 end:f@2+37 " AFTER_FULL_F);
+  expect_calls_for(hex, logger, (call_log){{0}, "a", HLOPB_VISIT_SKIP},
+                   "begin:f@2+37 a@7+15 " AFTER_FULL_F);
+  expect_calls_for(hex, logger, (call_log){{0}, "end:f", HLOPB_VISIT_SKIP},
+                   "begin:f@2+37 a@7+15 b@22+15 end:f@2+37 " AFTER_FULL_F);
+  expect_calls_for(hex, logger, (call_log){{0}, "a", HLOPB_VISIT_STOP}, "begin:f@2+37 a@7+15 ");
+  expect_calls_for(hex, logger, (call_log){{0}, "end:f", HLOPB_VISIT_STOP},
+                   "begin:f@2+37 a@7+15 b@22+15 end:f@2+37 ");
 }
 
 static bool wants_wrappers(void *log, const hlopb_visit_place *place) {

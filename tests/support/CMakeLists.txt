@@ -1,7 +1,8 @@
 # Helpers for all tests.
 
 # The part that needs only libc, so that cross builds and fuzzers can use it too.
-add_library(hlopb-test-core STATIC blocks.c bytes.c compare.c corpus.c decoders.c guard.c respell.c)
+add_library(hlopb-test-core STATIC
+  blocks.c bytes.c compare.c corpus.c decoders.c guard.c ordinary.c respell.c)
 target_include_directories(hlopb-test-core PUBLIC .. ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(hlopb-test-core PUBLIC
   _GNU_SOURCE HLOPB_TEST_DATA="${PROJECT_SOURCE_DIR}/tests/data")

@@ -13,6 +13,7 @@
 #include "support/differential.h"
 #include "support/files.h"
 #include "support/guard.h"
+#include "support/ordinary.h"
 #include "support/random.h"
 #include "support/reference.h"
 #include "support/respell.h"

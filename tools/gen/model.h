@@ -37,7 +37,7 @@ typedef struct gen_field {
   bool has_case;
   bool hot;     // Has a slot in every message.
   bool fast;    // Has a step in the fast decoder.
-  bool seldom;  // Hot, but most files lack it.
+  bool seldom;  // Most files lack it, and the others have it throughout.
   bool always;  // The quick loop takes no element without it.
   bool quick;   // Has one in the quick loop, if its kind allows.
 } gen_field;
