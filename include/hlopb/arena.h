@@ -46,7 +46,8 @@ void hlopb_arena_free(hlopb_arena *arena);
 // Forgets all that is in the arena, and keeps its memory for reuse.
 void hlopb_arena_reset(hlopb_arena *arena);
 
-// Returns `size` uninitialised bytes aligned to 8, or NULL when memory or the limit runs out.
+// Returns `size` uninitialised bytes aligned to 8, or NULL when memory or the limit runs out, or
+// if `arena` is NULL.
 void *hlopb_arena_alloc(hlopb_arena *arena, size_t size);
 
 // Bytes handed out since the arena was made or last reset.

@@ -163,7 +163,9 @@ void *hlopb_arena_alloc_from_new_block(hlopb_arena *arena, size_t size) {
   return hlopb_arena_bump(arena, size);
 }
 
-void *hlopb_arena_alloc(hlopb_arena *arena, size_t size) { return hlopb_alloc(arena, size); }
+void *hlopb_arena_alloc(hlopb_arena *arena, size_t size) {
+  return arena ? hlopb_alloc(arena, size) : NULL;
+}
 
 size_t hlopb_arena_used(const hlopb_arena *arena) {
   return arena->used_elsewhere + (size_t)(arena->cursor - arena->start);

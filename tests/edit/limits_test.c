@@ -66,6 +66,7 @@ Test(limits, null_is_a_bad_argument) {
   expect_status(hlopb_ShapeProto_descriptor(), NULL, NULL, HLOPB_ERROR_BAD_ARGUMENT);
   expect_no_encoding(hlopb_ShapeProto_descriptor(), NULL, HLOPB_ERROR_BAD_ARGUMENT);
   cr_assert(!hlopb_ShapeProto_swap(hlopb_ShapeProto_new(arena), NULL, NULL));
+  cr_assert_null(hlopb_arena_alloc(NULL, 1));
 }
 
 Test(limits, the_depth_limit_is_the_most_that_decodes) {
