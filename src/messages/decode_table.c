@@ -50,9 +50,8 @@ static HLOPB_NOINLINE const uint8_t *merge_submessage(hlopb_decoder *d, occurren
   const hlopb_status status = hlopb_decoder_reopen(d, at.field->type, message);
   if (status) return finish(d, at, status);
   const hlopb_frame frame = hlopb_draft_frame((void *)*message);
-  const uint8_t *p = at.body;
-  while (p && p != at.end) p = hlopb_decode_field(d, at.field->type, frame, p, at.end, depth);
-  return p;
+  return hlopb_decode_fields(d, at.field->type, frame, (hlopb_cursor){at.body, at.end}, at.end,
+                             depth);
 }
 
 static inline const uint8_t *decode_submessage(hlopb_decoder *d, occurrence at, hlopb_word *message,
@@ -153,21 +152,25 @@ HLOPB_INLINE const uint8_t *decode_field(hlopb_decoder *d, const hlopb_descripto
                                            : decode_text(d, at, slot);
 }
 
-const uint8_t *hlopb_decode_field(hlopb_decoder *d, const hlopb_descriptor *type, hlopb_frame frame,
-                                  const uint8_t *p, const uint8_t *end, uint32_t depth) {
-  return decode_field(d, type, frame, p, end, depth);
+HLOPB_NOINLINE const uint8_t *hlopb_decode_fields(hlopb_decoder *d, const hlopb_descriptor *type,
+                                                  hlopb_frame frame, hlopb_cursor in,
+                                                  const uint8_t *stop, uint32_t depth) {
+  while (in.p && in.p < stop) in.p = decode_field(d, type, frame, in.p, in.end, depth);
+  return in.p;
+}
+
+hlopb_word hlopb_decode_rest(hlopb_decoder *d, const hlopb_descriptor *type, hlopb_word *message,
+                             hlopb_word *side, hlopb_cursor in, uint32_t depth) {
+  const hlopb_frame frame = {message, side};
+  if (!hlopb_decode_fields(d, type, frame, in, in.end, depth)) return 0;
+  const hlopb_status status = hlopb_decoder_close(d, type, frame);
+  return status ? hlopb_decoder_fail(d, status, in.end - 1) : (hlopb_word)message;
 }
 
 hlopb_word hlopb_decode_by_table(hlopb_decoder *d, const hlopb_descriptor *type, const uint8_t *p,
                                  const uint8_t *end, uint32_t depth) {
-  const uint8_t *begin = p;
   hlopb_word storage[hlopb_full_side_words(type->rare_slots)];
   const hlopb_frame frame = hlopb_frame_open(d->arena, type->hot_slots, type->rare_slots, storage);
-  if (!frame.message) return hlopb_decoder_fail(d, d->arena->failure, begin);
-  while (p != end) {
-    p = decode_field(d, type, frame, p, end, depth);
-    if (!p) return 0;
-  }
-  const hlopb_status status = hlopb_decoder_close(d, type, frame);
-  return status ? hlopb_decoder_fail(d, status, begin) : (hlopb_word)frame.message;
+  if (!frame.message) return hlopb_decoder_fail(d, d->arena->failure, p);
+  return hlopb_decode_rest(d, type, frame.message, frame.side, (hlopb_cursor){p, end}, depth);
 }

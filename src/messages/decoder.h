@@ -48,7 +48,7 @@ typedef struct hlopb_decoder {
   hlopb_arena *share_arena;
   const hlopb_kernels *kernels;  // NULL until first needed.
   size_t harder_elements;        // Those of a type with a quick loop that the loop did not take.
-  size_t table_fields;           // Calls to hlopb_decode_field.
+  size_t table_fields;           // Those that the tables have read.
   hlopb_status status;
   const uint8_t *fault;  // In the input: the tag of the field at fault.
 
@@ -105,10 +105,15 @@ hlopb_word hlopb_decode_message(hlopb_decoder *d, const hlopb_descriptor *type, 
 hlopb_word hlopb_decode_by_table(hlopb_decoder *d, const hlopb_descriptor *type, const uint8_t *p,
                                  const uint8_t *end, uint32_t depth);
 
-// Decodes the field at `p` into a frame or draft, with any elements of it that follow directly.
-// Returns where the next field starts, or NULL.
-const uint8_t *hlopb_decode_field(hlopb_decoder *d, const hlopb_descriptor *type, hlopb_frame frame,
-                                  const uint8_t *p, const uint8_t *end, uint32_t depth);
+// Decodes the fields that start before `stop` into a frame or draft, with any elements of the last
+// that follow directly. Returns where the next field starts, or NULL.
+const uint8_t *hlopb_decode_fields(hlopb_decoder *d, const hlopb_descriptor *type,
+                                   hlopb_frame frame, hlopb_cursor in, const uint8_t *stop,
+                                   uint32_t depth);
+
+// Decodes all that is left of a message into its frame, and finishes it.
+hlopb_word hlopb_decode_rest(hlopb_decoder *d, const hlopb_descriptor *type, hlopb_word *message,
+                             hlopb_word *side, hlopb_cursor in, uint32_t depth);
 
 static inline bool hlopb_may_be_quick(const hlopb_decoder *d, const hlopb_descriptor *type,
                                       uint32_t depth) {

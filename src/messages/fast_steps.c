@@ -57,18 +57,7 @@ const uint8_t *hlopb_fast_fields_before(hlopb_decoder *d, const hlopb_descriptor
     const uint8_t *p = in.p;
     uint64_t tag;
     if (hlopb_read_varint(&p, in.end, HLOPB_MAX_PREFIX_BYTES, &tag) || tag >> 3 >= number) break;
-    in.p = hlopb_decode_field(d, type, (hlopb_frame){message, side}, in.p, in.end, depth);
+    in.p = hlopb_decode_fields(d, type, (hlopb_frame){message, side}, in, in.p + 1, depth);
   }
   return in.p;
-}
-
-hlopb_word hlopb_fast_rest(hlopb_decoder *d, const hlopb_descriptor *type, hlopb_word *message,
-                           hlopb_word *side, hlopb_cursor in, uint32_t depth) {
-  const hlopb_frame frame = {message, side};
-  while (in.p != in.end) {
-    in.p = hlopb_decode_field(d, type, frame, in.p, in.end, depth);
-    if (!in.p) return 0;
-  }
-  const hlopb_status status = hlopb_decoder_close(d, type, frame);
-  return status ? hlopb_decoder_fail(d, status, in.end - 1) : (hlopb_word)message;
 }

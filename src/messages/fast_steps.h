@@ -60,13 +60,10 @@ HLOPB_INLINE bool hlopb_fast_begin(hlopb_fast *f, hlopb_decoder *d, const hlopb_
 
 HLOPB_INLINE bool hlopb_fast_done(const hlopb_fast *f) { return f->in.p == f->in.end; }
 
-// The table-driven decoder's part. The first reads fields numbered below `number`, and returns
-// where it stopped, or NULL. The second reads all that is left, and finishes the message.
+// Has the tables read the fields numbered below `number`. Returns where they stopped, or NULL.
 const uint8_t *hlopb_fast_fields_before(hlopb_decoder *d, const hlopb_descriptor *type,
                                         hlopb_word *message, hlopb_word *side, hlopb_cursor in,
                                         uint32_t depth, uint32_t number);
-hlopb_word hlopb_fast_rest(hlopb_decoder *d, const hlopb_descriptor *type, hlopb_word *message,
-                           hlopb_word *side, hlopb_cursor in, uint32_t depth);
 
 HLOPB_INLINE hlopb_word hlopb_fast_end(hlopb_fast *f, bool has_maps) {
   if (HLOPB_LIKELY(hlopb_fast_done(f) && !has_maps)) {
@@ -80,7 +77,7 @@ HLOPB_INLINE hlopb_word hlopb_fast_end(hlopb_fast *f, bool has_maps) {
       return (hlopb_word)f->frame.message;
     }
   }
-  return hlopb_fast_rest(f->d, f->type, f->frame.message, f->frame.side, f->in, f->depth);
+  return hlopb_decode_rest(f->d, f->type, f->frame.message, f->frame.side, f->in, f->depth);
 }
 
 // Has the tables read any fields that come before the step's. Returns false on failure.

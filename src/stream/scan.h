@@ -127,7 +127,8 @@ static inline bool hlopb_scan_decode_field(hlopb_scan *scan, const hlopb_level *
                                            hlopb_decoder *d, hlopb_frame frame,
                                            const uint8_t *tag) {
   hlopb_scan_show(scan, d, tag);
-  return hlopb_decode_field(d, level->type, frame, tag, tag + level->size, level->depth) ||
+  const hlopb_cursor field = {tag, tag + level->size};
+  return hlopb_decode_fields(d, level->type, frame, field, field.end, level->depth) ||
          hlopb_scan_fail_inside(scan, level, d, tag);
 }
 
