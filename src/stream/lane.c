@@ -66,8 +66,11 @@ hlopb_word hlopb_lane_attempt(hlopb_lane *lane, const hlopb_descriptor *type, co
   hlopb_decoder *d = &lane->decoder;
   const hlopb_word message = hlopb_decode_message(d, type, p, end, depth);
   if (HLOPB_LIKELY(message && (!d->unsorted || !hlopb_decoder_settle(d)))) return message;
-  d->status =
-      message || d->status == HLOPB_ERROR_OUT_OF_MEMORY ? HLOPB_ERROR_OUT_OF_MEMORY : HLOPB_OK;
+  // An attempt may take on more than the caller will need at once, so the limit is no failure yet.
+  hlopb_budget *budget = lane->source.context;
+  const bool refused = (message || d->status == HLOPB_ERROR_OUT_OF_MEMORY) && !budget->exceeded;
+  d->status = refused ? HLOPB_ERROR_OUT_OF_MEMORY : HLOPB_OK;
+  budget->exceeded = false;
   d->scratch.size = 0;
   hlopb_lane_recycle(lane);
   return 0;

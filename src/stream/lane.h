@@ -25,13 +25,14 @@ typedef struct hlopb_lane {
   uint64_t share_home[512];
 } hlopb_lane;
 
+// `source` is a budget's.
 void hlopb_lane_open(hlopb_lane *lane, hlopb_block_source source, bool copy_strings);
 
 // Forgets the messages that were decoded, and gives back what a large one took.
 void hlopb_lane_recycle(hlopb_lane *lane);
 
 // Decodes and settles a message that has slack, or returns 0. The decoder's status then says
-// whether memory ran out. Any other fault is for the caller to find again, in a way that gives its
+// whether the blocks' source failed. Any other fault is for the caller to find again, with its
 // place.
 hlopb_word hlopb_lane_attempt(hlopb_lane *lane, const hlopb_descriptor *type, const uint8_t *p,
                               const uint8_t *end, uint32_t depth);

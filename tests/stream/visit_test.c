@@ -345,6 +345,19 @@ Test(visit, the_limit_bounds_the_largest_record) {
   test_bytes_free(&large);
 }
 
+// What follows the first instructions is tried in one piece, which here would not fit.
+Test(visit, the_limit_does_not_depend_on_the_chunks) {
+  test_bytes bytes = test_hex("0a 01 'a'  12 00  28 01");
+  for (int i = 0; i < 1020; i++) test_put_hex(&bytes, "12 02 18 01");
+  test_wrap(&bytes, 3);
+  const hlopb_descriptor *type = hlopb_HloModuleProto_descriptor();
+  test_blocks least = {0};
+  cr_assert_eq(visit_with(type, bytes, (test_chunks){.size = 1}, 0, &least).code, HLOPB_OK);
+  cr_assert_eq(visit_with(type, bytes, (test_chunks){0}, least.peak_bytes, &(test_blocks){0}).code,
+               HLOPB_OK);
+  test_bytes_free(&bytes);
+}
+
 Test(visit, any_allocation_may_fail) {
   test_bytes bytes = test_read_bundled("zoo.jax0.10.module.pb");
   size_t failures = 0;
