@@ -12,11 +12,7 @@ const uint8_t *hlopb_decode_harder_elements(hlopb_decoder *d, const hlopb_descri
   const bool direct = type->fast && !(type->flags & HLOPB_TYPE_SHARED);
   uint32_t setbacks = 0;
   uint32_t wait = 0;
-  while (*p == tag) {
-    hlopb_body body;
-    if (HLOPB_SELDOM(!hlopb_peek_mixed(p + 1, end, &body)) &&
-        !hlopb_peek_any_length(p + 1, end, &body))
-      break;
+  for (hlopb_body body; *p == tag && hlopb_peek_element(p + 1, end, &body);) {
     const hlopb_word element = direct ? type->fast(d, body.p, body.end, depth)
                                       : hlopb_decode_message(d, type, body.p, body.end, depth);
     if (!element) return NULL;

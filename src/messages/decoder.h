@@ -15,7 +15,10 @@
 #include "wire/kernels.h"
 
 enum {
-  HLOPB_SHARE_SLOTS = 4096,
+  // Keys of up to this size are looked up inline in the cache; longer ones, by a call.
+  HLOPB_SHORT_KEY = HLOPB_MAX_PREFIX_MASK,
+  HLOPB_SHARE_SLOT_BITS = 12,
+  HLOPB_SHARE_SLOTS = 1 << HLOPB_SHARE_SLOT_BITS,
   HLOPB_SHARE_POOL_WORDS = 3072,
   HLOPB_INITIAL_SCRATCH_WORDS = 512,
 };
@@ -118,7 +121,7 @@ hlopb_word hlopb_decode_rest(hlopb_decoder *d, const hlopb_descriptor *type, hlo
 static inline bool hlopb_may_be_quick(const hlopb_decoder *d, const hlopb_descriptor *type,
                                       uint32_t depth) {
   // A quick loop checks no depth: it nests less than this, with the messages that it finds inline.
-  return type->quick && depth >= HLOPB_MAX_QUICK_NESTING + HLOPB_MAX_PREFIX_MASK / 2 &&
+  return type->quick && depth >= HLOPB_MAX_QUICK_NESTING + HLOPB_SHORT_KEY / 2 &&
          (d->direct_views || d->copy_strings);
 }
 

@@ -23,6 +23,7 @@ hlopb_word hlopb_fast_pop_run(hlopb_decoder *d, size_t first, const uint8_t *nex
       count <= FEW && first + FEW <= d->scratch.capacity ? room_for_few(d) : NULL;
   if (elements) {
     // A word at a time, as they were just stored: a wider load would have to wait for the cache.
+    // It copies 2, 10 or all 16, so that there are few branches to guess.
 #pragma GCC unroll 16
     for (size_t i = 0; i < FEW; i++) {
       if (i % 8 == 2 && i >= count) break;

@@ -3,8 +3,7 @@
 // Like a fast decoder (fast_steps.h) it tries fields in order, but it is all or nothing, and
 // records no error. A step returns false at the first thing out of the ordinary, such as a shape
 // that is not yet cached. The loop then drops that element, and hlopb_decode_elements gives it to a
-// fuller decoder. With no slow paths to join again, the state stays in registers, and an
-// instruction takes a third fewer machine instructions.
+// fuller decoder. With no slow paths to join again, the state stays in registers.
 //
 // The input has slack (see wire/input.h).
 #ifndef HLOPB_MESSAGES_QUICK_STEPS_H
@@ -93,8 +92,8 @@ HLOPB_INLINE bool hlopb_quick_take(hlopb_quick *q, hlopb_step step, hlopb_word w
   return true;
 }
 
-// Each step below is for a field whose tag is next. Bytes past the end may look like the tag, which
-// only stops the loop.
+// Each function below that is given a step is for when its tag is next. Bytes past the end may look
+// like the tag, which only stops the loop.
 
 HLOPB_INLINE bool hlopb_quick_body(hlopb_quick *q, hlopb_step step) {
   return HLOPB_LIKELY(hlopb_peek_medium(q->in.p + hlopb_step_tag_size(step), q->in.end, &q->body));

@@ -19,8 +19,6 @@ enum {
 };
 
 enum {
-  // Keys of up to this size are looked up inline; longer ones, by a call.
-  HLOPB_SHORT_KEY = HLOPB_MAX_PREFIX_MASK,
   HLOPB_SHORT_KEY_WORDS = HLOPB_SHORT_KEY / 8,
   HLOPB_LONGEST_KEY = 128,
 };
@@ -55,9 +53,10 @@ HLOPB_INLINE hlopb_short_key hlopb_short_key_of(const hlopb_descriptor *type, co
 }
 
 HLOPB_INLINE size_t hlopb_share_slot(const hlopb_decoder *d, uint64_t folded) {
-  return (folded * d->share_multiplier >> 52) & d->share_mask;
+  return (folded * d->share_multiplier >> (64 - HLOPB_SHARE_SLOT_BITS)) & d->share_mask;
 }
 
+// The factor keeps a change in the dimensions from cancelling one in the layout.
 HLOPB_INLINE size_t hlopb_short_key_slot(const hlopb_decoder *d, const hlopb_short_key *key) {
   return hlopb_share_slot(d, key->words[0] + 9 * key->words[1] + key->words[2] + key->words[3]);
 }

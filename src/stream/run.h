@@ -38,10 +38,7 @@ HLOPB_INLINE bool hlopb_run_next(hlopb_run *run, uint32_t number) {
   const uint8_t *tag = run->body.end;
   hlopb_body body;
   if (HLOPB_UNLIKELY(*tag != hlopb_tag(number, HLOPB_WIRE_BYTES))) return false;
-  if (HLOPB_UNLIKELY(!hlopb_peek_mixed(tag + 1, run->end, &body)) &&
-      !hlopb_peek_any_length(tag + 1, run->end, &body)) {
-    return false;
-  }
+  if (!hlopb_peek_element(tag + 1, run->end, &body)) return false;
   run->tag = tag;
   run->body = body;
   return true;

@@ -3,9 +3,6 @@
 #include "stream/run.h"
 #include "stream/visiting.h"
 
-// Field numbers.
-enum { COMPUTATION_NAME = 1, COMPUTATION_INSTRUCTIONS = 2 };
-
 // In wire bytes: the most that the short cut takes after the instructions, and how much of that the
 // instructions' lane gathers before it is recycled. So it seldom fills its home.
 enum { MAX_REST = 4096, RECYCLE_AFTER = 1024 };

@@ -4,8 +4,6 @@
 #include "stream/run.h"
 #include "stream/visiting.h"
 
-enum { INSTRUCTIONS = 2 };  // The field's number.
-
 // Returns whether to go on.
 HLOPB_INLINE bool hand_over(hlopb_visiting *v, hlopb_word instruction, hlopb_visit_place *place) {
   const hlopb_visit_action action =
@@ -32,7 +30,7 @@ HLOPB_INLINE const uint8_t *visit_quickly(hlopb_visiting *v, hlopb_visit_place *
       hlopb_quick_start(&v->instructions.decoder, p, depth, hlopb_fixed_words_HloInstructionProto);
   if (!hlopb_quick_is_roomy(&loop)) return p;
   hlopb_body body;
-  while (HLOPB_LIKELY(*p == hlopb_tag(INSTRUCTIONS, HLOPB_WIRE_BYTES)) &&
+  while (HLOPB_LIKELY(*p == hlopb_tag(COMPUTATION_INSTRUCTIONS, HLOPB_WIRE_BYTES)) &&
          HLOPB_LIKELY(hlopb_peek_mixed(p + 1, end, &body))) {
     // This comes first, so that nothing more stays in registers.
     move_place(place, p, body, to_offset);
@@ -58,7 +56,8 @@ const uint8_t *hlopb_visit_instructions(hlopb_visiting *v, hlopb_visit_place *pl
     if (hlopb_may_be_quick(&v->instructions.decoder, type, depth))
       p = visit_quickly(v, place, p, end, depth, to_offset);
     hlopb_run run = hlopb_run_at(p, end);
-    if (v->action != HLOPB_VISIT_CONTINUE || !hlopb_run_next(&run, INSTRUCTIONS)) return p;
+    if (v->action != HLOPB_VISIT_CONTINUE || !hlopb_run_next(&run, COMPUTATION_INSTRUCTIONS))
+      return p;
     const hlopb_word harder =
         hlopb_lane_attempt(&v->instructions, type, run.body.p, run.body.end, depth);
     if (!harder) return p;

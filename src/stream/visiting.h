@@ -7,6 +7,9 @@
 #include "stream/lane.h"
 #include "stream/scan.h"
 
+// Field numbers.
+enum { COMPUTATION_NAME = 1, COMPUTATION_INSTRUCTIONS = 2 };
+
 // The visitor's functions return false when the visit is over, be it by failure or by
 // HLOPB_VISIT_STOP.
 typedef struct hlopb_visiting {

@@ -124,7 +124,7 @@ HLOPB_INLINE bool hlopb_fit_body(const uint8_t *p, size_t size, const uint8_t *e
   return next <= (uintptr_t)end;
 }
 
-// Given a length prefix at `p`, the next four find the bytes that it covers, unless they pass
+// Given a length prefix at `p`, the next five find the bytes that it covers, unless they pass
 // `end`.
 
 // For a prefix of one byte. Sign extension turns the first byte of a longer one into nearly 2^32,
@@ -157,6 +157,11 @@ HLOPB_INLINE bool hlopb_peek_mixed(const uint8_t *p, const uint8_t *end, hlopb_b
 HLOPB_INLINE bool hlopb_peek_any_length(const uint8_t *p, const uint8_t *end, hlopb_body *body) {
   const hlopb_length length = hlopb_peek_long_length(p);
   return hlopb_fit_body(length.body, length.size, end, body);
+}
+
+// For that of an element, which is any size but seldom 16 KiB.
+HLOPB_INLINE bool hlopb_peek_element(const uint8_t *p, const uint8_t *end, hlopb_body *body) {
+  return HLOPB_LIKELY(hlopb_peek_mixed(p, end, body)) || hlopb_peek_any_length(p, end, body);
 }
 
 // If the `size` bytes at `p` are a varint of up to 8 bytes, and perhaps a second of up to 7,

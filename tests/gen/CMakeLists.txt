@@ -5,7 +5,8 @@ set(out ${CMAKE_CURRENT_BINARY_DIR}/generated)
 set(descriptors ${CMAKE_CURRENT_BINARY_DIR}/sample.desc)
 add_custom_command(OUTPUT ${descriptors} VERBATIM
   COMMAND ${HLOPB_TEST_PROTOC} -I ${schema} --include_imports -o ${descriptors} sample/sample.proto
-  DEPENDS ${schema}/sample/sample.proto ${schema}/sample/common.proto)
+  DEPENDS ${schema}/sample/sample.proto ${schema}/sample/common.proto
+          ${schema}/sample/sample_quick.proto)
 
 # Generates the schema with the prefix NAME_, into generated/NAME.
 function(generate_sample name)

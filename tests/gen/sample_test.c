@@ -14,7 +14,7 @@ static void set_up(void) {
 TestSuite(sample, .init = set_up, .fini = close_arena);
 
 static void check_schema(const hlopb_schema *schema) {
-  cr_assert_eq(hlopb_schema_types_size(schema), 10 + 13);  // With the map entries.
+  cr_assert_eq(hlopb_schema_types_size(schema), 12 + 13);  // With the map entries.
   for (size_t i = 0; i < hlopb_schema_types_size(schema); i++) {
     const hlopb_descriptor *type = hlopb_schema_types(schema, i);
     const char *difference = reference_type_difference(type);
@@ -26,6 +26,28 @@ static void check_schema(const hlopb_schema *schema) {
 
 Test(sample, agrees_with_protobuf_with_the_default_settings) { check_schema(sample_schema_all()); }
 Test(sample, agrees_with_protobuf_with_other_settings) { check_schema(lean_schema_all()); }
+
+// Some of these lack a field that the settings call `always`, and none may show stale memory.
+Test(sample, a_quick_loop_agrees_with_protobuf_whatever_its_settings) {
+  enum { STEPS = 2000, DIRT = 4 << 20 };
+  test_rng rng = {1};
+  test_bytes bytes = {0};
+  for (size_t i = 0; i < STEPS; i++) {
+    test_bytes step = test_hex("");
+    test_put_ordinary(&step, lean_Step_descriptor(), &rng);
+    test_put_bytes_field(&bytes, 1, step.data, step.size);
+    test_bytes_free(&step);
+  }
+  memset(hlopb_arena_alloc(arena, DIRT), 0x42, DIRT);
+  hlopb_arena_reset(arena);
+  const hlopb_str input = keep(bytes);
+  const hlopb_descriptor *type = lean_Steps_descriptor();
+  cr_assert(test_decode_checked(type, input, arena, NULL, "steps"));
+  hlopb_decode_setup setup = {0};
+  cr_assert(hlopb_decode_with(type, input.data, input.size, arena, NULL, &setup, NULL));
+  cr_expect(setup.harder_elements > 0 && setup.harder_elements < STEPS * 19 / 20, "%zu",
+            setup.harder_elements);
+}
 
 Test(sample, has_fast_decoders_by_default) {
   hlopb_decode_setup setup = {0};

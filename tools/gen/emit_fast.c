@@ -11,14 +11,14 @@ static bool has_step(const gen_field *field) { return field->fast; }
 static const char *step_code(gen_scope scope) {
   const gen_field *field = scope.field;
   if (hlopb_kind_is_text(field->kind)) {
-    return field->repeated ? "if (!hlopb_fast_texts(&f, $f_step)) return 0;"
-                           : "hlopb_fast_text(&f, $f_step);";
+    return field->repeated ? "if (!hlopb_fast_texts(&f, step_$f)) return 0;"
+                           : "hlopb_fast_text(&f, step_$f);";
   }
   if (!field->message) {
-    return field->repeated ? "hlopb_fast_packed(&f, $f_step);" : "hlopb_fast_number(&f, $f_step);";
+    return field->repeated ? "hlopb_fast_packed(&f, step_$f);" : "hlopb_fast_number(&f, step_$f);";
   }
-  if (!field->repeated && field->message->usually_empty) return "hlopb_fast_empty(&f, $f_step);";
-  return gen_format("if (!hlopb_fast_%s%s(&f, $f_step, %s)) return 0;",
+  if (!field->repeated && field->message->usually_empty) return "hlopb_fast_empty(&f, step_$f);";
+  return gen_format("if (!hlopb_fast_%s%s(&f, step_$f, %s)) return 0;",
                     field->message->shared ? "shared" : "message", field->repeated ? "_run" : "",
                     gen_table_address(scope));
 }
@@ -37,10 +37,10 @@ static void emit_steps(gen_scope scope, const gen_list *steps) {
     // next.
     if (next > first || gap) {
       const gen_scope at_goal = gen_in_field(scope, goal);
-      gen_emit(at_goal, goal ? "  if (HLOPB_SELDOM(!hlopb_step_is_at($f_step, f.in.p))) {"
+      gen_emit(at_goal, goal ? "  if (HLOPB_SELDOM(!hlopb_step_is_at(step_$f, f.in.p))) {"
                              : "  if (HLOPB_SELDOM(!hlopb_fast_done(&f))) {");
       for (size_t i = first; i < next; i++) emit_step(scope, steps->items[i], "    ");
-      if (gap) gen_emit(at_goal, "    if (!hlopb_fast_catch_up(&f, $f_step)) return 0;");
+      if (gap) gen_emit(at_goal, "    if (!hlopb_fast_catch_up(&f, step_$f)) return 0;");
       gen_emit(scope, "  }");
     }
     if (goal) emit_step(scope, goal, "  ");

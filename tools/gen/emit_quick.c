@@ -22,7 +22,8 @@ static bool has_step(const gen_field *field) {
 }
 
 static bool is_required(const gen_field *field) {
-  return field->always && !field->repeated && !is_taken_as_empty(field);
+  return field->always && field->hot && !field->seldom && !field->repeated &&
+         !is_taken_as_empty(field);
 }
 
 // Each file that inlines a body has its own, so the name includes the file's.
@@ -45,7 +46,7 @@ static bool may_lead(const gen_field *field) {
 }
 
 static const char *is_next(const gen_field *field) {
-  return gen_format("hlopb_step_is_%sat(%s_step, q.in.p)", is_taken_as_empty(field) ? "empty_" : "",
+  return gen_format("hlopb_step_is_%sat(step_%s, q.in.p)", is_taken_as_empty(field) ? "empty_" : "",
                     field->name);
 }
 
@@ -53,23 +54,23 @@ static const char *step_code(const step_plan *plan, size_t index) {
   const gen_field *field = plan->steps[index];
   const gen_scope scope = gen_in_field(plan->scope, field);
   if (index < plan->leading)
-    return "if (!hlopb_quick_leading(&q, $f_step, &leading_end)) return false;";
+    return "if (!hlopb_quick_leading(&q, step_$f, &leading_end)) return false;";
   if (is_inlined(field)) {
     return gen_format(
-        "if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, $f_step))) return false;\n"
+        "if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_$f))) return false;\n"
         "if (HLOPB_UNLIKELY(!%s(loop, q.body, result))) return false;\n"
-        "hlopb_quick_take(&q, $f_step, *result, q.body.end);",
+        "hlopb_quick_take(&q, step_$f, *result, q.body.end);",
         body_name(scope, field->message));
   }
-  if (is_taken_as_empty(field)) return "hlopb_quick_empty(&q, $f_step);";
+  if (is_taken_as_empty(field)) return "hlopb_quick_empty(&q, step_$f);";
   if (field->message) {
-    return gen_format("if (!hlopb_quick_shared%s(&q, $f_step, %s)) return false;",
+    return gen_format("if (!hlopb_quick_shared%s(&q, step_$f, %s)) return false;",
                       field->repeated ? "_run" : "", gen_table_address(scope));
   }
   const char *step = field->repeated                   ? "packed"
                      : hlopb_kind_is_text(field->kind) ? "text"
                                                        : "number";
-  return gen_format("if (!hlopb_quick_%s(&q, $f_step)) return false;", step);
+  return gen_format("if (!hlopb_quick_%s(&q, step_$f)) return false;", step);
 }
 
 // `then` follows a field that is seldom there, and is NULL for any other.
@@ -121,7 +122,8 @@ static void emit_detour(const step_plan *plan, size_t first, size_t next, bool c
     emit_step(plan, i, "    ", usual ? NULL : gen_format("if (HLOPB_USUALLY(%s)) break;", arrived));
   }
   if (catches_up) {
-    if (may_end_before(plan, next)) gen_emit(scope, "    if (hlopb_quick_done(&q)) break;");
+    if (may_end_before(plan, next) && (goal || first < next))
+      gen_emit(scope, "    if (hlopb_quick_done(&q)) break;");
     gen_emit(scope, gen_format("    if (!hlopb_quick_catch_up(&q, &$D, %s)) return false;",
                                goal ? gen_format("%u", goal->number) : "UINT32_MAX"));
   }
@@ -164,7 +166,7 @@ static void emit_function(gen_scope scope) {
   while (plan.leading < plan.count && may_lead(plan.steps[plan.leading])) plan.leading++;
   uint32_t always = 0;
   for (size_t i = 0; i < plan.count; i++) {
-    if (is_required(plan.steps[i]) && plan.steps[i]->hot) always |= 1U << plan.steps[i]->slot;
+    if (is_required(plan.steps[i])) always |= 1U << plan.steps[i]->slot;
   }
   gen_emit(scope, gen_format("  enum { HOT_SLOTS = %u, RARE_SLOTS = %u };\n"
                              "  const uint32_t ALWAYS = %#x;",
@@ -223,7 +225,7 @@ bool gen_has_quick_header(const gen_file *file) {
 
 void gen_emit_quick_header(gen_scope scope) {
   const char *guard =
-      gen_upper(gen_format("%sgenerated_%s_quick_h", scope.schema->prefix, scope.file->stem));
+      gen_upper(gen_format("%sgenerated_%s_h_quick", scope.schema->prefix, scope.file->stem));
   gen_emit_notice(scope);
   gen_emit(scope,
            gen_format("// PRIVATE: one element of each quick loop.\n#ifndef %s\n#define %s\n",

@@ -16,7 +16,7 @@ gen_list gen_emit_step_constants(gen_scope scope, bool (*has_step)(const gen_fie
                                           : "0";
     gen_emit(
         gen_in_field(scope, field),
-        gen_format("  const hlopb_step $f_step = {$n, %s, $s, %s};", gen_kind_name(field), flags));
+        gen_format("  const hlopb_step step_$f = {$n, %s, $s, %s};", gen_kind_name(field), flags));
   }
   return steps;
 }

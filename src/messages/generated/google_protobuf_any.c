@@ -4,15 +4,15 @@
 
 static hlopb_word hlopb_fast_decode_Any(hlopb_decoder *d, const uint8_t *p, const uint8_t *end,
     uint32_t depth) {
-  const hlopb_step type_url_step = {1, HLOPB_KIND_STRING, 1, 0};
-  const hlopb_step value_step = {2, HLOPB_KIND_BYTES, 2, 0};
+  const hlopb_step step_type_url = {1, HLOPB_KIND_STRING, 1, 0};
+  const hlopb_step step_value = {2, HLOPB_KIND_BYTES, 2, 0};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_Any, (hlopb_cursor){p, end}, depth, HOT_SLOTS,
       RARE_SLOTS, side)) return f.result;
-  hlopb_fast_text(&f, type_url_step);
-  hlopb_fast_text(&f, value_step);
+  hlopb_fast_text(&f, step_type_url);
+  hlopb_fast_text(&f, step_value);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 

@@ -4,15 +4,15 @@
 
 static hlopb_word hlopb_fast_decode_Timestamp(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step seconds_step = {1, HLOPB_KIND_INT64, 1, 0};
-  const hlopb_step nanos_step = {2, HLOPB_KIND_INT32, 2, 0};
+  const hlopb_step step_seconds = {1, HLOPB_KIND_INT64, 1, 0};
+  const hlopb_step step_nanos = {2, HLOPB_KIND_INT32, 2, 0};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_Timestamp, (hlopb_cursor){p, end}, depth, HOT_SLOTS,
       RARE_SLOTS, side)) return f.result;
-  hlopb_fast_number(&f, seconds_step);
-  hlopb_fast_number(&f, nanos_step);
+  hlopb_fast_number(&f, step_seconds);
+  hlopb_fast_number(&f, step_nanos);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 

@@ -4,25 +4,25 @@
 
 static hlopb_word hlopb_fast_decode_DeviceAttributes(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step name_step = {1, HLOPB_KIND_STRING, 1, 0};
-  const hlopb_step device_type_step = {2, HLOPB_KIND_STRING, 2, 0};
-  const hlopb_step memory_limit_step = {4, HLOPB_KIND_INT64, 3, 0};
-  const hlopb_step locality_step = {5, HLOPB_KIND_MESSAGE, 4, 0};
-  const hlopb_step incarnation_step = {6, HLOPB_KIND_FIXED64, 5, 0};
-  const hlopb_step physical_device_desc_step = {7, HLOPB_KIND_STRING, 6, 0};
-  const hlopb_step xla_global_id_step = {8, HLOPB_KIND_INT64, 7, 0};
+  const hlopb_step step_name = {1, HLOPB_KIND_STRING, 1, 0};
+  const hlopb_step step_device_type = {2, HLOPB_KIND_STRING, 2, 0};
+  const hlopb_step step_memory_limit = {4, HLOPB_KIND_INT64, 3, 0};
+  const hlopb_step step_locality = {5, HLOPB_KIND_MESSAGE, 4, 0};
+  const hlopb_step step_incarnation = {6, HLOPB_KIND_FIXED64, 5, 0};
+  const hlopb_step step_physical_device_desc = {7, HLOPB_KIND_STRING, 6, 0};
+  const hlopb_step step_xla_global_id = {8, HLOPB_KIND_INT64, 7, 0};
   enum { HOT_SLOTS = 7, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_DeviceAttributes, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_text(&f, name_step);
-  hlopb_fast_text(&f, device_type_step);
-  hlopb_fast_number(&f, memory_limit_step);
-  if (!hlopb_fast_message(&f, locality_step, &hlopb_table_DeviceLocality)) return 0;
-  hlopb_fast_number(&f, incarnation_step);
-  hlopb_fast_text(&f, physical_device_desc_step);
-  hlopb_fast_number(&f, xla_global_id_step);
+  hlopb_fast_text(&f, step_name);
+  hlopb_fast_text(&f, step_device_type);
+  hlopb_fast_number(&f, step_memory_limit);
+  if (!hlopb_fast_message(&f, step_locality, &hlopb_table_DeviceLocality)) return 0;
+  hlopb_fast_number(&f, step_incarnation);
+  hlopb_fast_text(&f, step_physical_device_desc);
+  hlopb_fast_number(&f, step_xla_global_id);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 

@@ -4,33 +4,33 @@
 
 static hlopb_word hlopb_fast_decode_AutotuneResults(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step version_step = {1, HLOPB_KIND_INT32, 1, 0};
-  const hlopb_step results_step = {4, HLOPB_KIND_MESSAGE, 2, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_version = {1, HLOPB_KIND_INT32, 1, 0};
+  const hlopb_step step_results = {4, HLOPB_KIND_MESSAGE, 2, HLOPB_FIELD_REPEATED};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_AutotuneResults, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_number(&f, version_step);
-  if (!hlopb_fast_message_run(&f, results_step, &hlopb_table_AutotuneResults_Entry)) return 0;
+  hlopb_fast_number(&f, step_version);
+  if (!hlopb_fast_message_run(&f, step_results, &hlopb_table_AutotuneResults_Entry)) return 0;
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_AutotuneResults_Entry(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step device_step = {1, HLOPB_KIND_STRING, 1, 0};
-  const hlopb_step hlo_step = {2, HLOPB_KIND_STRING, 2, 0};
-  const hlopb_step result_step = {3, HLOPB_KIND_MESSAGE, 3, 0};
-  const hlopb_step version_step = {4, HLOPB_KIND_INT32, 4, 0};
+  const hlopb_step step_device = {1, HLOPB_KIND_STRING, 1, 0};
+  const hlopb_step step_hlo = {2, HLOPB_KIND_STRING, 2, 0};
+  const hlopb_step step_result = {3, HLOPB_KIND_MESSAGE, 3, 0};
+  const hlopb_step step_version = {4, HLOPB_KIND_INT32, 4, 0};
   enum { HOT_SLOTS = 4, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_AutotuneResults_Entry, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_text(&f, device_step);
-  hlopb_fast_text(&f, hlo_step);
-  if (!hlopb_fast_message(&f, result_step, &hlopb_table_AutotuneResult)) return 0;
-  hlopb_fast_number(&f, version_step);
+  hlopb_fast_text(&f, step_device);
+  hlopb_fast_text(&f, step_hlo);
+  if (!hlopb_fast_message(&f, step_result, &hlopb_table_AutotuneResult)) return 0;
+  hlopb_fast_number(&f, step_version);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 

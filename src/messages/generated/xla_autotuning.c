@@ -4,150 +4,150 @@
 
 static hlopb_word hlopb_fast_decode_CudnnVersion(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step major_step = {1, HLOPB_KIND_INT32, 1, 0};
-  const hlopb_step minor_step = {2, HLOPB_KIND_INT32, 2, 0};
-  const hlopb_step patch_step = {3, HLOPB_KIND_INT32, 3, 0};
-  const hlopb_step major_version_step = {4, HLOPB_KIND_INT32, 4, 0};
-  const hlopb_step minor_version_step = {5, HLOPB_KIND_INT32, 5, 0};
-  const hlopb_step patch_version_step = {6, HLOPB_KIND_INT32, 6, 0};
+  const hlopb_step step_major = {1, HLOPB_KIND_INT32, 1, 0};
+  const hlopb_step step_minor = {2, HLOPB_KIND_INT32, 2, 0};
+  const hlopb_step step_patch = {3, HLOPB_KIND_INT32, 3, 0};
+  const hlopb_step step_major_version = {4, HLOPB_KIND_INT32, 4, 0};
+  const hlopb_step step_minor_version = {5, HLOPB_KIND_INT32, 5, 0};
+  const hlopb_step step_patch_version = {6, HLOPB_KIND_INT32, 6, 0};
   enum { HOT_SLOTS = 6, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_CudnnVersion, (hlopb_cursor){p, end}, depth, HOT_SLOTS,
       RARE_SLOTS, side)) return f.result;
-  hlopb_fast_number(&f, major_step);
-  hlopb_fast_number(&f, minor_step);
-  hlopb_fast_number(&f, patch_step);
-  hlopb_fast_number(&f, major_version_step);
-  hlopb_fast_number(&f, minor_version_step);
-  hlopb_fast_number(&f, patch_version_step);
+  hlopb_fast_number(&f, step_major);
+  hlopb_fast_number(&f, step_minor);
+  hlopb_fast_number(&f, step_patch);
+  hlopb_fast_number(&f, step_major_version);
+  hlopb_fast_number(&f, step_minor_version);
+  hlopb_fast_number(&f, step_patch_version);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_ComputeCapability(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step major_step = {1, HLOPB_KIND_INT32, 1, 0};
-  const hlopb_step minor_step = {2, HLOPB_KIND_INT32, 2, 0};
-  const hlopb_step major_version_step = {3, HLOPB_KIND_INT32, 3, 0};
-  const hlopb_step minor_version_step = {4, HLOPB_KIND_INT32, 4, 0};
+  const hlopb_step step_major = {1, HLOPB_KIND_INT32, 1, 0};
+  const hlopb_step step_minor = {2, HLOPB_KIND_INT32, 2, 0};
+  const hlopb_step step_major_version = {3, HLOPB_KIND_INT32, 3, 0};
+  const hlopb_step step_minor_version = {4, HLOPB_KIND_INT32, 4, 0};
   enum { HOT_SLOTS = 4, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_ComputeCapability, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_number(&f, major_step);
-  hlopb_fast_number(&f, minor_step);
-  hlopb_fast_number(&f, major_version_step);
-  hlopb_fast_number(&f, minor_version_step);
+  hlopb_fast_number(&f, step_major);
+  hlopb_fast_number(&f, step_minor);
+  hlopb_fast_number(&f, step_major_version);
+  hlopb_fast_number(&f, step_minor_version);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_AutotuneResult(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step conv_step = {5, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
-  const hlopb_step gemm_step = {6, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
-  const hlopb_step failure_step = {7, HLOPB_KIND_MESSAGE, HLOPB_RARE + 3, 0};
-  const hlopb_step scratch_bytes_step = {8, HLOPB_KIND_INT64, 3, 0};
-  const hlopb_step run_time_step = {9, HLOPB_KIND_MESSAGE, 4, 0};
-  const hlopb_step cuda_conv_plan_step = {15, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
-  const hlopb_step algorithm_step = {16, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
-  const hlopb_step triton_step = {17, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
-  const hlopb_step custom_kernel_fusion_step = {18, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
-  const hlopb_step other_step = {19, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
+  const hlopb_step step_conv = {5, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
+  const hlopb_step step_gemm = {6, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
+  const hlopb_step step_failure = {7, HLOPB_KIND_MESSAGE, HLOPB_RARE + 3, 0};
+  const hlopb_step step_scratch_bytes = {8, HLOPB_KIND_INT64, 3, 0};
+  const hlopb_step step_run_time = {9, HLOPB_KIND_MESSAGE, 4, 0};
+  const hlopb_step step_cuda_conv_plan = {15, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
+  const hlopb_step step_algorithm = {16, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
+  const hlopb_step step_triton = {17, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
+  const hlopb_step step_custom_kernel_fusion = {18, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
+  const hlopb_step step_other = {19, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_HAS_CASE};
   enum { HOT_SLOTS = 4, RARE_SLOTS = 4 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_AutotuneResult, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  if (!hlopb_fast_message(&f, conv_step, &hlopb_table_AutotuneResult_ConvKey)) return 0;
-  if (!hlopb_fast_message(&f, gemm_step, &hlopb_table_AutotuneResult_GemmKey)) return 0;
-  if (HLOPB_SELDOM(!hlopb_step_is_at(scratch_bytes_step, f.in.p))) {
-    if (!hlopb_fast_message(&f, failure_step, &hlopb_table_AutotuneResult_FailureResult)) return 0;
+  if (!hlopb_fast_message(&f, step_conv, &hlopb_table_AutotuneResult_ConvKey)) return 0;
+  if (!hlopb_fast_message(&f, step_gemm, &hlopb_table_AutotuneResult_GemmKey)) return 0;
+  if (HLOPB_SELDOM(!hlopb_step_is_at(step_scratch_bytes, f.in.p))) {
+    if (!hlopb_fast_message(&f, step_failure, &hlopb_table_AutotuneResult_FailureResult)) return 0;
   }
-  hlopb_fast_number(&f, scratch_bytes_step);
-  if (!hlopb_fast_message(&f, run_time_step, &hlopb_table_Duration)) return 0;
-  if (!hlopb_fast_message(&f, cuda_conv_plan_step,
+  hlopb_fast_number(&f, step_scratch_bytes);
+  if (!hlopb_fast_message(&f, step_run_time, &hlopb_table_Duration)) return 0;
+  if (!hlopb_fast_message(&f, step_cuda_conv_plan,
       &hlopb_table_AutotuneResult_CudaConvPlanKey)) return 0;
-  if (!hlopb_fast_message(&f, algorithm_step, &hlopb_table_dnn_AlgorithmProto)) return 0;
-  if (!hlopb_fast_message(&f, triton_step, &hlopb_table_AutotuneResult_TritonGemmKey)) return 0;
-  if (!hlopb_fast_message(&f, custom_kernel_fusion_step,
+  if (!hlopb_fast_message(&f, step_algorithm, &hlopb_table_dnn_AlgorithmProto)) return 0;
+  if (!hlopb_fast_message(&f, step_triton, &hlopb_table_AutotuneResult_TritonGemmKey)) return 0;
+  if (!hlopb_fast_message(&f, step_custom_kernel_fusion,
       &hlopb_table_AutotuneResult_CustomKernelFusionKey)) return 0;
-  if (!hlopb_fast_message(&f, other_step, &hlopb_table_AutotuneResult_BackendConfigKey)) return 0;
+  if (!hlopb_fast_message(&f, step_other, &hlopb_table_AutotuneResult_BackendConfigKey)) return 0;
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_AutotuneResult_GemmKey(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step algorithm_step = {1, HLOPB_KIND_INT64, 1, 0};
-  const hlopb_step autotune_workspace_size_step = {2, HLOPB_KIND_INT64, 2, 0};
+  const hlopb_step step_algorithm = {1, HLOPB_KIND_INT64, 1, 0};
+  const hlopb_step step_autotune_workspace_size = {2, HLOPB_KIND_INT64, 2, 0};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_AutotuneResult_GemmKey, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_number(&f, algorithm_step);
-  hlopb_fast_number(&f, autotune_workspace_size_step);
+  hlopb_fast_number(&f, step_algorithm);
+  hlopb_fast_number(&f, step_autotune_workspace_size);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_AutotuneResult_TritonGemmKey(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step block_m_step = {1, HLOPB_KIND_INT64, 1, 0};
-  const hlopb_step block_n_step = {2, HLOPB_KIND_INT64, 2, 0};
-  const hlopb_step block_k_step = {3, HLOPB_KIND_INT64, 3, 0};
-  const hlopb_step split_k_step = {4, HLOPB_KIND_INT64, 4, 0};
-  const hlopb_step num_stages_step = {5, HLOPB_KIND_INT64, 5, 0};
-  const hlopb_step num_warps_step = {6, HLOPB_KIND_INT64, 6, 0};
-  const hlopb_step num_ctas_step = {7, HLOPB_KIND_INT64, 7, 0};
-  const hlopb_step is_tma_allowed_step = {8, HLOPB_KIND_BOOL, 8, 0};
-  const hlopb_step is_warp_specialization_allowed_step = {9, HLOPB_KIND_BOOL, HLOPB_RARE + 3, 0};
-  const hlopb_step waves_per_eu_step = {10, HLOPB_KIND_INT64, HLOPB_RARE + 4, 0};
+  const hlopb_step step_block_m = {1, HLOPB_KIND_INT64, 1, 0};
+  const hlopb_step step_block_n = {2, HLOPB_KIND_INT64, 2, 0};
+  const hlopb_step step_block_k = {3, HLOPB_KIND_INT64, 3, 0};
+  const hlopb_step step_split_k = {4, HLOPB_KIND_INT64, 4, 0};
+  const hlopb_step step_num_stages = {5, HLOPB_KIND_INT64, 5, 0};
+  const hlopb_step step_num_warps = {6, HLOPB_KIND_INT64, 6, 0};
+  const hlopb_step step_num_ctas = {7, HLOPB_KIND_INT64, 7, 0};
+  const hlopb_step step_is_tma_allowed = {8, HLOPB_KIND_BOOL, 8, 0};
+  const hlopb_step step_is_warp_specialization_allowed = {9, HLOPB_KIND_BOOL, HLOPB_RARE + 3, 0};
+  const hlopb_step step_waves_per_eu = {10, HLOPB_KIND_INT64, HLOPB_RARE + 4, 0};
   enum { HOT_SLOTS = 8, RARE_SLOTS = 5 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_AutotuneResult_TritonGemmKey, (hlopb_cursor){p, end},
       depth, HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_number(&f, block_m_step);
-  hlopb_fast_number(&f, block_n_step);
-  hlopb_fast_number(&f, block_k_step);
-  hlopb_fast_number(&f, split_k_step);
-  hlopb_fast_number(&f, num_stages_step);
-  hlopb_fast_number(&f, num_warps_step);
-  hlopb_fast_number(&f, num_ctas_step);
-  hlopb_fast_number(&f, is_tma_allowed_step);
+  hlopb_fast_number(&f, step_block_m);
+  hlopb_fast_number(&f, step_block_n);
+  hlopb_fast_number(&f, step_block_k);
+  hlopb_fast_number(&f, step_split_k);
+  hlopb_fast_number(&f, step_num_stages);
+  hlopb_fast_number(&f, step_num_warps);
+  hlopb_fast_number(&f, step_num_ctas);
+  hlopb_fast_number(&f, step_is_tma_allowed);
   if (HLOPB_SELDOM(!hlopb_fast_done(&f))) {
-    hlopb_fast_number(&f, is_warp_specialization_allowed_step);
-    hlopb_fast_number(&f, waves_per_eu_step);
+    hlopb_fast_number(&f, step_is_warp_specialization_allowed);
+    hlopb_fast_number(&f, step_waves_per_eu);
   }
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_AutotuningLog(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step instr_step = {1, HLOPB_KIND_MESSAGE, 1, 0};
-  const hlopb_step results_step = {2, HLOPB_KIND_MESSAGE, 2, HLOPB_FIELD_REPEATED};
-  const hlopb_step cudnn_version_step = {3, HLOPB_KIND_MESSAGE, 3, 0};
-  const hlopb_step compute_capability_step = {4, HLOPB_KIND_MESSAGE, 4, 0};
-  const hlopb_step device_pci_bus_id_step = {5, HLOPB_KIND_STRING, 5, 0};
-  const hlopb_step blas_version_step = {6, HLOPB_KIND_STRING, 6, 0};
-  const hlopb_step fusion_name_step = {7, HLOPB_KIND_STRING, 7, 0};
-  const hlopb_step fusion_count_step = {8, HLOPB_KIND_INT64, 8, 0};
-  const hlopb_step selected_backend_step = {9, HLOPB_KIND_STRING, HLOPB_RARE + 3, 0};
+  const hlopb_step step_instr = {1, HLOPB_KIND_MESSAGE, 1, 0};
+  const hlopb_step step_results = {2, HLOPB_KIND_MESSAGE, 2, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_cudnn_version = {3, HLOPB_KIND_MESSAGE, 3, 0};
+  const hlopb_step step_compute_capability = {4, HLOPB_KIND_MESSAGE, 4, 0};
+  const hlopb_step step_device_pci_bus_id = {5, HLOPB_KIND_STRING, 5, 0};
+  const hlopb_step step_blas_version = {6, HLOPB_KIND_STRING, 6, 0};
+  const hlopb_step step_fusion_name = {7, HLOPB_KIND_STRING, 7, 0};
+  const hlopb_step step_fusion_count = {8, HLOPB_KIND_INT64, 8, 0};
+  const hlopb_step step_selected_backend = {9, HLOPB_KIND_STRING, HLOPB_RARE + 3, 0};
   enum { HOT_SLOTS = 8, RARE_SLOTS = 4 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_AutotuningLog, (hlopb_cursor){p, end}, depth, HOT_SLOTS,
       RARE_SLOTS, side)) return f.result;
-  if (!hlopb_fast_message(&f, instr_step, &hlopb_table_Any)) return 0;
-  if (!hlopb_fast_message_run(&f, results_step, &hlopb_table_AutotuneResult)) return 0;
-  if (!hlopb_fast_message(&f, cudnn_version_step, &hlopb_table_CudnnVersion)) return 0;
-  if (!hlopb_fast_message(&f, compute_capability_step, &hlopb_table_ComputeCapability)) return 0;
-  hlopb_fast_text(&f, device_pci_bus_id_step);
-  hlopb_fast_text(&f, blas_version_step);
-  hlopb_fast_text(&f, fusion_name_step);
-  hlopb_fast_number(&f, fusion_count_step);
+  if (!hlopb_fast_message(&f, step_instr, &hlopb_table_Any)) return 0;
+  if (!hlopb_fast_message_run(&f, step_results, &hlopb_table_AutotuneResult)) return 0;
+  if (!hlopb_fast_message(&f, step_cudnn_version, &hlopb_table_CudnnVersion)) return 0;
+  if (!hlopb_fast_message(&f, step_compute_capability, &hlopb_table_ComputeCapability)) return 0;
+  hlopb_fast_text(&f, step_device_pci_bus_id);
+  hlopb_fast_text(&f, step_blas_version);
+  hlopb_fast_text(&f, step_fusion_name);
+  hlopb_fast_number(&f, step_fusion_count);
   if (HLOPB_SELDOM(!hlopb_fast_done(&f))) {
-    hlopb_fast_text(&f, selected_backend_step);
+    hlopb_fast_text(&f, step_selected_backend);
   }
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }

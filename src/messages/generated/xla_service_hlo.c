@@ -16,95 +16,95 @@ static const uint8_t *hlopb_quick_loop_HloInstructionProto(hlopb_decoder *d, con
 
 static hlopb_word hlopb_fast_decode_HloInstructionProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step name_step = {1, HLOPB_KIND_STRING, 1, HLOPB_STEP_ALWAYS};
-  const hlopb_step opcode_step = {2, HLOPB_KIND_STRING, 2, HLOPB_STEP_ALWAYS};
-  const hlopb_step shape_step = {3, HLOPB_KIND_MESSAGE, 3, HLOPB_STEP_ALWAYS};
-  const hlopb_step metadata_step = {7, HLOPB_KIND_MESSAGE, 4, HLOPB_STEP_ALWAYS};
-  const hlopb_step literal_step = {8, HLOPB_KIND_MESSAGE, HLOPB_RARE + 3, 0};
-  const hlopb_step parameter_number_step = {9, HLOPB_KIND_INT64, HLOPB_RARE + 4, 0};
-  const hlopb_step dimensions_step = {14, HLOPB_KIND_INT64, HLOPB_RARE + 7, HLOPB_FIELD_REPEATED};
-  const hlopb_step id_step = {35, HLOPB_KIND_INT64, 5, HLOPB_STEP_ALWAYS};
-  const hlopb_step operand_ids_step = {36, HLOPB_KIND_INT64, 6, HLOPB_FIELD_REPEATED};
-  const hlopb_step called_computation_ids_step =
+  const hlopb_step step_name = {1, HLOPB_KIND_STRING, 1, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_opcode = {2, HLOPB_KIND_STRING, 2, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_shape = {3, HLOPB_KIND_MESSAGE, 3, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_metadata = {7, HLOPB_KIND_MESSAGE, 4, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_literal = {8, HLOPB_KIND_MESSAGE, HLOPB_RARE + 3, 0};
+  const hlopb_step step_parameter_number = {9, HLOPB_KIND_INT64, HLOPB_RARE + 4, 0};
+  const hlopb_step step_dimensions = {14, HLOPB_KIND_INT64, HLOPB_RARE + 7, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_id = {35, HLOPB_KIND_INT64, 5, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_operand_ids = {36, HLOPB_KIND_INT64, 6, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_called_computation_ids =
       {38, HLOPB_KIND_INT64, HLOPB_RARE + 29, HLOPB_FIELD_REPEATED};
-  const hlopb_step frontend_attributes_step = {68, HLOPB_KIND_MESSAGE, 7, 0};
-  const hlopb_step statistics_viz_step = {82, HLOPB_KIND_MESSAGE, 8, 0};
+  const hlopb_step step_frontend_attributes = {68, HLOPB_KIND_MESSAGE, 7, 0};
+  const hlopb_step step_statistics_viz = {82, HLOPB_KIND_MESSAGE, 8, 0};
   enum { HOT_SLOTS = 8, RARE_SLOTS = 81 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_HloInstructionProto, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_text(&f, name_step);
-  hlopb_fast_text(&f, opcode_step);
-  if (!hlopb_fast_shared(&f, shape_step, &hlopb_table_ShapeProto)) return 0;
-  if (!hlopb_fast_message(&f, metadata_step, &hlopb_table_OpMetadata)) return 0;
-  if (HLOPB_SELDOM(!hlopb_step_is_at(id_step, f.in.p))) {
-    if (!hlopb_fast_shared(&f, literal_step, &hlopb_table_LiteralProto)) return 0;
-    hlopb_fast_number(&f, parameter_number_step);
-    hlopb_fast_packed(&f, dimensions_step);
-    if (!hlopb_fast_catch_up(&f, id_step)) return 0;
+  hlopb_fast_text(&f, step_name);
+  hlopb_fast_text(&f, step_opcode);
+  if (!hlopb_fast_shared(&f, step_shape, &hlopb_table_ShapeProto)) return 0;
+  if (!hlopb_fast_message(&f, step_metadata, &hlopb_table_OpMetadata)) return 0;
+  if (HLOPB_SELDOM(!hlopb_step_is_at(step_id, f.in.p))) {
+    if (!hlopb_fast_shared(&f, step_literal, &hlopb_table_LiteralProto)) return 0;
+    hlopb_fast_number(&f, step_parameter_number);
+    hlopb_fast_packed(&f, step_dimensions);
+    if (!hlopb_fast_catch_up(&f, step_id)) return 0;
   }
-  hlopb_fast_number(&f, id_step);
-  hlopb_fast_packed(&f, operand_ids_step);
-  if (HLOPB_SELDOM(!hlopb_step_is_at(frontend_attributes_step, f.in.p))) {
-    hlopb_fast_packed(&f, called_computation_ids_step);
-    if (!hlopb_fast_catch_up(&f, frontend_attributes_step)) return 0;
+  hlopb_fast_number(&f, step_id);
+  hlopb_fast_packed(&f, step_operand_ids);
+  if (HLOPB_SELDOM(!hlopb_step_is_at(step_frontend_attributes, f.in.p))) {
+    hlopb_fast_packed(&f, step_called_computation_ids);
+    if (!hlopb_fast_catch_up(&f, step_frontend_attributes)) return 0;
   }
-  hlopb_fast_empty(&f, frontend_attributes_step);
-  if (HLOPB_SELDOM(!hlopb_step_is_at(statistics_viz_step, f.in.p))) {
-    if (!hlopb_fast_catch_up(&f, statistics_viz_step)) return 0;
+  hlopb_fast_empty(&f, step_frontend_attributes);
+  if (HLOPB_SELDOM(!hlopb_step_is_at(step_statistics_viz, f.in.p))) {
+    if (!hlopb_fast_catch_up(&f, step_statistics_viz)) return 0;
   }
-  hlopb_fast_empty(&f, statistics_viz_step);
+  hlopb_fast_empty(&f, step_statistics_viz);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_HloComputationProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step name_step = {1, HLOPB_KIND_STRING, 1, 0};
-  const hlopb_step instructions_step = {2, HLOPB_KIND_MESSAGE, 2, HLOPB_FIELD_REPEATED};
-  const hlopb_step program_shape_step = {4, HLOPB_KIND_MESSAGE, 3, 0};
-  const hlopb_step id_step = {5, HLOPB_KIND_INT64, 4, 0};
-  const hlopb_step root_id_step = {6, HLOPB_KIND_INT64, 5, 0};
-  const hlopb_step is_fusion_computation_step = {7, HLOPB_KIND_BOOL, 6, 0};
-  const hlopb_step execution_thread_step = {8, HLOPB_KIND_STRING, 7, 0};
+  const hlopb_step step_name = {1, HLOPB_KIND_STRING, 1, 0};
+  const hlopb_step step_instructions = {2, HLOPB_KIND_MESSAGE, 2, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_program_shape = {4, HLOPB_KIND_MESSAGE, 3, 0};
+  const hlopb_step step_id = {5, HLOPB_KIND_INT64, 4, 0};
+  const hlopb_step step_root_id = {6, HLOPB_KIND_INT64, 5, 0};
+  const hlopb_step step_is_fusion_computation = {7, HLOPB_KIND_BOOL, 6, 0};
+  const hlopb_step step_execution_thread = {8, HLOPB_KIND_STRING, 7, 0};
   enum { HOT_SLOTS = 7, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_HloComputationProto, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_text(&f, name_step);
-  if (!hlopb_fast_message_run(&f, instructions_step, &hlopb_table_HloInstructionProto)) return 0;
-  if (!hlopb_fast_message(&f, program_shape_step, &hlopb_table_ProgramShapeProto)) return 0;
-  hlopb_fast_number(&f, id_step);
-  hlopb_fast_number(&f, root_id_step);
-  hlopb_fast_number(&f, is_fusion_computation_step);
-  hlopb_fast_text(&f, execution_thread_step);
+  hlopb_fast_text(&f, step_name);
+  if (!hlopb_fast_message_run(&f, step_instructions, &hlopb_table_HloInstructionProto)) return 0;
+  if (!hlopb_fast_message(&f, step_program_shape, &hlopb_table_ProgramShapeProto)) return 0;
+  hlopb_fast_number(&f, step_id);
+  hlopb_fast_number(&f, step_root_id);
+  hlopb_fast_number(&f, step_is_fusion_computation);
+  hlopb_fast_text(&f, step_execution_thread);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_HloScheduleProto_InstructionSequence(hlopb_decoder *d,
     const uint8_t *p, const uint8_t *end, uint32_t depth) {
-  const hlopb_step instruction_ids_step = {1, HLOPB_KIND_INT64, 1, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_instruction_ids = {1, HLOPB_KIND_INT64, 1, HLOPB_FIELD_REPEATED};
   enum { HOT_SLOTS = 1, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_HloScheduleProto_InstructionSequence,
       (hlopb_cursor){p, end}, depth, HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_packed(&f, instruction_ids_step);
+  hlopb_fast_packed(&f, step_instruction_ids);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_HloScheduleProto_SequencesEntry(hlopb_decoder *d,
     const uint8_t *p, const uint8_t *end, uint32_t depth) {
-  const hlopb_step key_step = {1, HLOPB_KIND_INT64, 1, 0};
-  const hlopb_step value_step = {2, HLOPB_KIND_MESSAGE, 2, 0};
+  const hlopb_step step_key = {1, HLOPB_KIND_INT64, 1, 0};
+  const hlopb_step step_value = {2, HLOPB_KIND_MESSAGE, 2, 0};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_HloScheduleProto_SequencesEntry, (hlopb_cursor){p, end},
       depth, HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_number(&f, key_step);
-  if (!hlopb_fast_message(&f, value_step,
+  hlopb_fast_number(&f, step_key);
+  if (!hlopb_fast_message(&f, step_value,
       &hlopb_table_HloScheduleProto_InstructionSequence)) return 0;
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
@@ -159,41 +159,41 @@ static const uint8_t *hlopb_quick_loop_LogicalBufferProto(hlopb_decoder *d, cons
 
 static hlopb_word hlopb_fast_decode_BufferAllocationProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step index_step = {1, HLOPB_KIND_INT64, 1, 0};
-  const hlopb_step size_step = {2, HLOPB_KIND_INT64, 2, 0};
-  const hlopb_step is_thread_local_step = {3, HLOPB_KIND_BOOL, HLOPB_RARE + 3, 0};
-  const hlopb_step is_entry_computation_parameter_step = {5, HLOPB_KIND_BOOL, HLOPB_RARE + 4, 0};
-  const hlopb_step parameter_number_step = {6, HLOPB_KIND_INT64, HLOPB_RARE + 5, 0};
-  const hlopb_step maybe_live_out_step = {7, HLOPB_KIND_BOOL, HLOPB_RARE + 6, 0};
-  const hlopb_step color_step = {8, HLOPB_KIND_INT64, HLOPB_RARE + 7, 0};
-  const hlopb_step assigned_step = {9, HLOPB_KIND_MESSAGE, 3, HLOPB_FIELD_REPEATED};
-  const hlopb_step parameter_shape_index_step =
+  const hlopb_step step_index = {1, HLOPB_KIND_INT64, 1, 0};
+  const hlopb_step step_size = {2, HLOPB_KIND_INT64, 2, 0};
+  const hlopb_step step_is_thread_local = {3, HLOPB_KIND_BOOL, HLOPB_RARE + 3, 0};
+  const hlopb_step step_is_entry_computation_parameter = {5, HLOPB_KIND_BOOL, HLOPB_RARE + 4, 0};
+  const hlopb_step step_parameter_number = {6, HLOPB_KIND_INT64, HLOPB_RARE + 5, 0};
+  const hlopb_step step_maybe_live_out = {7, HLOPB_KIND_BOOL, HLOPB_RARE + 6, 0};
+  const hlopb_step step_color = {8, HLOPB_KIND_INT64, HLOPB_RARE + 7, 0};
+  const hlopb_step step_assigned = {9, HLOPB_KIND_MESSAGE, 3, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_parameter_shape_index =
       {10, HLOPB_KIND_INT64, HLOPB_RARE + 8, HLOPB_FIELD_REPEATED};
-  const hlopb_step is_tuple_step = {11, HLOPB_KIND_BOOL, HLOPB_RARE + 9, 0};
-  const hlopb_step is_constant_step = {12, HLOPB_KIND_BOOL, HLOPB_RARE + 10, 0};
-  const hlopb_step is_parameter_aliased_with_output_step =
+  const hlopb_step step_is_tuple = {11, HLOPB_KIND_BOOL, HLOPB_RARE + 9, 0};
+  const hlopb_step step_is_constant = {12, HLOPB_KIND_BOOL, HLOPB_RARE + 10, 0};
+  const hlopb_step step_is_parameter_aliased_with_output =
       {13, HLOPB_KIND_BOOL, HLOPB_RARE + 11, 0};
   enum { HOT_SLOTS = 3, RARE_SLOTS = 12 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_BufferAllocationProto, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_number(&f, index_step);
-  hlopb_fast_number(&f, size_step);
-  if (HLOPB_SELDOM(!hlopb_step_is_at(assigned_step, f.in.p))) {
-    hlopb_fast_number(&f, is_thread_local_step);
-    hlopb_fast_number(&f, is_entry_computation_parameter_step);
-    hlopb_fast_number(&f, parameter_number_step);
-    hlopb_fast_number(&f, maybe_live_out_step);
-    hlopb_fast_number(&f, color_step);
+  hlopb_fast_number(&f, step_index);
+  hlopb_fast_number(&f, step_size);
+  if (HLOPB_SELDOM(!hlopb_step_is_at(step_assigned, f.in.p))) {
+    hlopb_fast_number(&f, step_is_thread_local);
+    hlopb_fast_number(&f, step_is_entry_computation_parameter);
+    hlopb_fast_number(&f, step_parameter_number);
+    hlopb_fast_number(&f, step_maybe_live_out);
+    hlopb_fast_number(&f, step_color);
   }
-  if (!hlopb_fast_message_run(&f, assigned_step,
+  if (!hlopb_fast_message_run(&f, step_assigned,
       &hlopb_table_BufferAllocationProto_Assigned)) return 0;
   if (HLOPB_SELDOM(!hlopb_fast_done(&f))) {
-    hlopb_fast_packed(&f, parameter_shape_index_step);
-    hlopb_fast_number(&f, is_tuple_step);
-    hlopb_fast_number(&f, is_constant_step);
-    hlopb_fast_number(&f, is_parameter_aliased_with_output_step);
+    hlopb_fast_packed(&f, step_parameter_shape_index);
+    hlopb_fast_number(&f, step_is_tuple);
+    hlopb_fast_number(&f, step_is_constant);
+    hlopb_fast_number(&f, step_is_parameter_aliased_with_output);
   }
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }

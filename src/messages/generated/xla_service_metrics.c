@@ -4,78 +4,78 @@
 
 static hlopb_word hlopb_fast_decode_KeyValueMetric(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step key_step = {1, HLOPB_KIND_STRING, 1, 0};
-  const hlopb_step value_step = {2, HLOPB_KIND_INT64, 2, 0};
+  const hlopb_step step_key = {1, HLOPB_KIND_STRING, 1, 0};
+  const hlopb_step step_value = {2, HLOPB_KIND_INT64, 2, 0};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_KeyValueMetric, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_text(&f, key_step);
-  hlopb_fast_number(&f, value_step);
+  hlopb_fast_text(&f, step_key);
+  hlopb_fast_number(&f, step_value);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_PassMetrics(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step module_id_step = {1, HLOPB_KIND_UINT64, 1, 0};
-  const hlopb_step pass_name_step = {2, HLOPB_KIND_STRING, 2, 0};
-  const hlopb_step pass_duration_step = {3, HLOPB_KIND_MESSAGE, 3, 0};
-  const hlopb_step custom_metrics_step = {4, HLOPB_KIND_MESSAGE, 4, 0};
-  const hlopb_step kv_metrics_step = {5, HLOPB_KIND_MESSAGE, 5, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_module_id = {1, HLOPB_KIND_UINT64, 1, 0};
+  const hlopb_step step_pass_name = {2, HLOPB_KIND_STRING, 2, 0};
+  const hlopb_step step_pass_duration = {3, HLOPB_KIND_MESSAGE, 3, 0};
+  const hlopb_step step_custom_metrics = {4, HLOPB_KIND_MESSAGE, 4, 0};
+  const hlopb_step step_kv_metrics = {5, HLOPB_KIND_MESSAGE, 5, HLOPB_FIELD_REPEATED};
   enum { HOT_SLOTS = 5, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_PassMetrics, (hlopb_cursor){p, end}, depth, HOT_SLOTS,
       RARE_SLOTS, side)) return f.result;
-  hlopb_fast_number(&f, module_id_step);
-  hlopb_fast_text(&f, pass_name_step);
-  if (!hlopb_fast_message(&f, pass_duration_step, &hlopb_table_Duration)) return 0;
-  if (!hlopb_fast_message(&f, custom_metrics_step, &hlopb_table_Any)) return 0;
-  if (!hlopb_fast_message_run(&f, kv_metrics_step, &hlopb_table_KeyValueMetric)) return 0;
+  hlopb_fast_number(&f, step_module_id);
+  hlopb_fast_text(&f, step_pass_name);
+  if (!hlopb_fast_message(&f, step_pass_duration, &hlopb_table_Duration)) return 0;
+  if (!hlopb_fast_message(&f, step_custom_metrics, &hlopb_table_Any)) return 0;
+  if (!hlopb_fast_message_run(&f, step_kv_metrics, &hlopb_table_KeyValueMetric)) return 0;
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_TagMetric(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step key_step = {1, HLOPB_KIND_STRING, 1, 0};
-  const hlopb_step value_step = {2, HLOPB_KIND_STRING, 2, 0};
+  const hlopb_step step_key = {1, HLOPB_KIND_STRING, 1, 0};
+  const hlopb_step step_value = {2, HLOPB_KIND_STRING, 2, 0};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_TagMetric, (hlopb_cursor){p, end}, depth, HOT_SLOTS,
       RARE_SLOTS, side)) return f.result;
-  hlopb_fast_text(&f, key_step);
-  hlopb_fast_text(&f, value_step);
+  hlopb_fast_text(&f, step_key);
+  hlopb_fast_text(&f, step_value);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_CompilationLogEntry(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step timestamp_step = {1, HLOPB_KIND_MESSAGE, 1, 0};
-  const hlopb_step stage_step = {2, HLOPB_KIND_ENUM, 2, 0};
-  const hlopb_step duration_step = {3, HLOPB_KIND_MESSAGE, 3, 0};
-  const hlopb_step task_index_step = {4, HLOPB_KIND_INT32, 4, 0};
-  const hlopb_step pass_metrics_step = {5, HLOPB_KIND_MESSAGE, 5, HLOPB_FIELD_REPEATED};
-  const hlopb_step module_ids_step = {6, HLOPB_KIND_UINT64, 6, HLOPB_FIELD_REPEATED};
-  const hlopb_step job_info_step = {7, HLOPB_KIND_MESSAGE, 7, 0};
-  const hlopb_step hlo_module_name_step = {8, HLOPB_KIND_STRING, 8, 0};
-  const hlopb_step tag_step = {9, HLOPB_KIND_MESSAGE, HLOPB_RARE + 3, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_timestamp = {1, HLOPB_KIND_MESSAGE, 1, 0};
+  const hlopb_step step_stage = {2, HLOPB_KIND_ENUM, 2, 0};
+  const hlopb_step step_duration = {3, HLOPB_KIND_MESSAGE, 3, 0};
+  const hlopb_step step_task_index = {4, HLOPB_KIND_INT32, 4, 0};
+  const hlopb_step step_pass_metrics = {5, HLOPB_KIND_MESSAGE, 5, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_module_ids = {6, HLOPB_KIND_UINT64, 6, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_job_info = {7, HLOPB_KIND_MESSAGE, 7, 0};
+  const hlopb_step step_hlo_module_name = {8, HLOPB_KIND_STRING, 8, 0};
+  const hlopb_step step_tag = {9, HLOPB_KIND_MESSAGE, HLOPB_RARE + 3, HLOPB_FIELD_REPEATED};
   enum { HOT_SLOTS = 8, RARE_SLOTS = 4 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_CompilationLogEntry, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  if (!hlopb_fast_message(&f, timestamp_step, &hlopb_table_Timestamp)) return 0;
-  hlopb_fast_number(&f, stage_step);
-  if (!hlopb_fast_message(&f, duration_step, &hlopb_table_Duration)) return 0;
-  hlopb_fast_number(&f, task_index_step);
-  if (!hlopb_fast_message_run(&f, pass_metrics_step, &hlopb_table_PassMetrics)) return 0;
-  hlopb_fast_packed(&f, module_ids_step);
-  if (!hlopb_fast_message(&f, job_info_step, &hlopb_table_JobInfo)) return 0;
-  hlopb_fast_text(&f, hlo_module_name_step);
+  if (!hlopb_fast_message(&f, step_timestamp, &hlopb_table_Timestamp)) return 0;
+  hlopb_fast_number(&f, step_stage);
+  if (!hlopb_fast_message(&f, step_duration, &hlopb_table_Duration)) return 0;
+  hlopb_fast_number(&f, step_task_index);
+  if (!hlopb_fast_message_run(&f, step_pass_metrics, &hlopb_table_PassMetrics)) return 0;
+  hlopb_fast_packed(&f, step_module_ids);
+  if (!hlopb_fast_message(&f, step_job_info, &hlopb_table_JobInfo)) return 0;
+  hlopb_fast_text(&f, step_hlo_module_name);
   if (HLOPB_SELDOM(!hlopb_fast_done(&f))) {
-    if (!hlopb_fast_message_run(&f, tag_step, &hlopb_table_TagMetric)) return 0;
+    if (!hlopb_fast_message_run(&f, step_tag, &hlopb_table_TagMetric)) return 0;
   }
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }

@@ -4,36 +4,36 @@
 
 static hlopb_word hlopb_fast_decode_dnn_AlgorithmProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step algo_id_step = {1, HLOPB_KIND_INT64, 1, 0};
-  const hlopb_step math_type_step = {2, HLOPB_KIND_ENUM, 2, 0};
-  const hlopb_step tuning_knobs_step = {4, HLOPB_KIND_MESSAGE, 3, HLOPB_FIELD_REPEATED};
-  const hlopb_step is_cudnn_frontend_step = {5, HLOPB_KIND_BOOL, 4, 0};
-  const hlopb_step workspace_size_step = {6, HLOPB_KIND_MESSAGE, 5, 0};
+  const hlopb_step step_algo_id = {1, HLOPB_KIND_INT64, 1, 0};
+  const hlopb_step step_math_type = {2, HLOPB_KIND_ENUM, 2, 0};
+  const hlopb_step step_tuning_knobs = {4, HLOPB_KIND_MESSAGE, 3, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_is_cudnn_frontend = {5, HLOPB_KIND_BOOL, 4, 0};
+  const hlopb_step step_workspace_size = {6, HLOPB_KIND_MESSAGE, 5, 0};
   enum { HOT_SLOTS = 5, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_dnn_AlgorithmProto, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_number(&f, algo_id_step);
-  hlopb_fast_number(&f, math_type_step);
-  if (!hlopb_fast_message_run(&f, tuning_knobs_step,
+  hlopb_fast_number(&f, step_algo_id);
+  hlopb_fast_number(&f, step_math_type);
+  if (!hlopb_fast_message_run(&f, step_tuning_knobs,
       &hlopb_table_dnn_AlgorithmProto_TuningKnobsEntry)) return 0;
-  hlopb_fast_number(&f, is_cudnn_frontend_step);
-  if (!hlopb_fast_message(&f, workspace_size_step, &hlopb_table_UInt64Value)) return 0;
+  hlopb_fast_number(&f, step_is_cudnn_frontend);
+  if (!hlopb_fast_message(&f, step_workspace_size, &hlopb_table_UInt64Value)) return 0;
   return hlopb_fast_end(&f, /*has_maps=*/true);
 }
 
 static hlopb_word hlopb_fast_decode_dnn_AlgorithmProto_TuningKnobsEntry(hlopb_decoder *d,
     const uint8_t *p, const uint8_t *end, uint32_t depth) {
-  const hlopb_step key_step = {1, HLOPB_KIND_INT64, 1, 0};
-  const hlopb_step value_step = {2, HLOPB_KIND_INT64, 2, 0};
+  const hlopb_step step_key = {1, HLOPB_KIND_INT64, 1, 0};
+  const hlopb_step step_value = {2, HLOPB_KIND_INT64, 2, 0};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_dnn_AlgorithmProto_TuningKnobsEntry,
       (hlopb_cursor){p, end}, depth, HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  hlopb_fast_number(&f, key_step);
-  hlopb_fast_number(&f, value_step);
+  hlopb_fast_number(&f, step_key);
+  hlopb_fast_number(&f, step_value);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 

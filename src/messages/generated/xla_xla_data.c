@@ -4,81 +4,81 @@
 
 static hlopb_word hlopb_fast_decode_LayoutProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step minor_to_major_step = {1, HLOPB_KIND_INT64, 1, HLOPB_FIELD_REPEATED};
-  const hlopb_step tiles_step = {6, HLOPB_KIND_MESSAGE, HLOPB_RARE + 3, HLOPB_FIELD_REPEATED};
-  const hlopb_step tail_padding_alignment_in_elements_step = {16, HLOPB_KIND_INT64, 2, 0};
+  const hlopb_step step_minor_to_major = {1, HLOPB_KIND_INT64, 1, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_tiles = {6, HLOPB_KIND_MESSAGE, HLOPB_RARE + 3, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_tail_padding_alignment_in_elements = {16, HLOPB_KIND_INT64, 2, 0};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 14 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_LayoutProto, (hlopb_cursor){p, end}, depth, HOT_SLOTS,
       RARE_SLOTS, side)) return f.result;
-  hlopb_fast_packed(&f, minor_to_major_step);
-  if (HLOPB_SELDOM(!hlopb_step_is_at(tail_padding_alignment_in_elements_step, f.in.p))) {
-    if (!hlopb_fast_message_run(&f, tiles_step, &hlopb_table_TileProto)) return 0;
-    if (!hlopb_fast_catch_up(&f, tail_padding_alignment_in_elements_step)) return 0;
+  hlopb_fast_packed(&f, step_minor_to_major);
+  if (HLOPB_SELDOM(!hlopb_step_is_at(step_tail_padding_alignment_in_elements, f.in.p))) {
+    if (!hlopb_fast_message_run(&f, step_tiles, &hlopb_table_TileProto)) return 0;
+    if (!hlopb_fast_catch_up(&f, step_tail_padding_alignment_in_elements)) return 0;
   }
-  hlopb_fast_number(&f, tail_padding_alignment_in_elements_step);
+  hlopb_fast_number(&f, step_tail_padding_alignment_in_elements);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_ShapeProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step element_type_step = {2, HLOPB_KIND_ENUM, 1, 0};
-  const hlopb_step dimensions_step = {3, HLOPB_KIND_INT64, 2, HLOPB_FIELD_REPEATED};
-  const hlopb_step tuple_shapes_step = {4, HLOPB_KIND_MESSAGE, 3, HLOPB_FIELD_REPEATED};
-  const hlopb_step layout_step = {5, HLOPB_KIND_MESSAGE, 4, 0};
-  const hlopb_step is_dynamic_dimension_step = {6, HLOPB_KIND_BOOL, 5, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_element_type = {2, HLOPB_KIND_ENUM, 1, 0};
+  const hlopb_step step_dimensions = {3, HLOPB_KIND_INT64, 2, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_tuple_shapes = {4, HLOPB_KIND_MESSAGE, 3, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_layout = {5, HLOPB_KIND_MESSAGE, 4, 0};
+  const hlopb_step step_is_dynamic_dimension = {6, HLOPB_KIND_BOOL, 5, HLOPB_FIELD_REPEATED};
   enum { HOT_SLOTS = 5, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_ShapeProto, (hlopb_cursor){p, end}, depth, HOT_SLOTS,
       RARE_SLOTS, side)) return f.result;
-  hlopb_fast_number(&f, element_type_step);
-  hlopb_fast_packed(&f, dimensions_step);
-  if (!hlopb_fast_shared_run(&f, tuple_shapes_step, &hlopb_table_ShapeProto)) return 0;
-  if (!hlopb_fast_shared(&f, layout_step, &hlopb_table_LayoutProto)) return 0;
-  hlopb_fast_packed(&f, is_dynamic_dimension_step);
+  hlopb_fast_number(&f, step_element_type);
+  hlopb_fast_packed(&f, step_dimensions);
+  if (!hlopb_fast_shared_run(&f, step_tuple_shapes, &hlopb_table_ShapeProto)) return 0;
+  if (!hlopb_fast_shared(&f, step_layout, &hlopb_table_LayoutProto)) return 0;
+  hlopb_fast_packed(&f, step_is_dynamic_dimension);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_ProgramShapeProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step parameters_step = {1, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_REPEATED};
-  const hlopb_step result_step = {2, HLOPB_KIND_MESSAGE, 2, 0};
-  const hlopb_step parameter_names_step = {3, HLOPB_KIND_STRING, 3, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_parameters = {1, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_result = {2, HLOPB_KIND_MESSAGE, 2, 0};
+  const hlopb_step step_parameter_names = {3, HLOPB_KIND_STRING, 3, HLOPB_FIELD_REPEATED};
   enum { HOT_SLOTS = 3, RARE_SLOTS = 3 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_ProgramShapeProto, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  if (!hlopb_fast_shared_run(&f, parameters_step, &hlopb_table_ShapeProto)) return 0;
-  if (!hlopb_fast_shared(&f, result_step, &hlopb_table_ShapeProto)) return 0;
-  if (!hlopb_fast_texts(&f, parameter_names_step)) return 0;
+  if (!hlopb_fast_shared_run(&f, step_parameters, &hlopb_table_ShapeProto)) return 0;
+  if (!hlopb_fast_shared(&f, step_result, &hlopb_table_ShapeProto)) return 0;
+  if (!hlopb_fast_texts(&f, step_parameter_names)) return 0;
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static hlopb_word hlopb_fast_decode_OpMetadata(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step op_type_step = {1, HLOPB_KIND_STRING, 1, 0};
-  const hlopb_step op_name_step = {2, HLOPB_KIND_STRING, 2, 0};
-  const hlopb_step source_file_step = {3, HLOPB_KIND_STRING, 3, 0};
-  const hlopb_step source_line_step = {4, HLOPB_KIND_INT32, 4, 0};
-  const hlopb_step stack_frame_id_step = {15, HLOPB_KIND_INT32, 5, 0};
+  const hlopb_step step_op_type = {1, HLOPB_KIND_STRING, 1, 0};
+  const hlopb_step step_op_name = {2, HLOPB_KIND_STRING, 2, 0};
+  const hlopb_step step_source_file = {3, HLOPB_KIND_STRING, 3, 0};
+  const hlopb_step step_source_line = {4, HLOPB_KIND_INT32, 4, 0};
+  const hlopb_step step_stack_frame_id = {15, HLOPB_KIND_INT32, 5, 0};
   enum { HOT_SLOTS = 5, RARE_SLOTS = 16 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_OpMetadata, (hlopb_cursor){p, end}, depth, HOT_SLOTS,
       RARE_SLOTS, side)) return f.result;
-  if (HLOPB_SELDOM(!hlopb_step_is_at(op_name_step, f.in.p))) {
-    hlopb_fast_text(&f, op_type_step);
+  if (HLOPB_SELDOM(!hlopb_step_is_at(step_op_name, f.in.p))) {
+    hlopb_fast_text(&f, step_op_type);
   }
-  hlopb_fast_text(&f, op_name_step);
-  if (HLOPB_SELDOM(!hlopb_step_is_at(stack_frame_id_step, f.in.p))) {
-    hlopb_fast_text(&f, source_file_step);
-    hlopb_fast_number(&f, source_line_step);
-    if (!hlopb_fast_catch_up(&f, stack_frame_id_step)) return 0;
+  hlopb_fast_text(&f, step_op_name);
+  if (HLOPB_SELDOM(!hlopb_step_is_at(step_stack_frame_id, f.in.p))) {
+    hlopb_fast_text(&f, step_source_file);
+    hlopb_fast_number(&f, step_source_line);
+    if (!hlopb_fast_catch_up(&f, step_stack_frame_id)) return 0;
   }
-  hlopb_fast_number(&f, stack_frame_id_step);
+  hlopb_fast_number(&f, step_stack_frame_id);
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
