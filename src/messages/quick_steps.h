@@ -183,8 +183,10 @@ HLOPB_INLINE bool hlopb_quick_keep_text(hlopb_quick *q, uint32_t kind, hlopb_wor
       HLOPB_UNLIKELY(!hlopb_peek_is_ascii(text, size, /*often_long=*/false))) {
     return false;
   }
-  if (HLOPB_SELDOM(q->loop->d->copy_strings) && !(text = hlopb_quick_copy(q->loop, text, size)))
-    return false;
+  if (HLOPB_SELDOM(q->loop->d->copy_strings)) {
+    text = hlopb_quick_copy(q->loop, text, size);
+    if (HLOPB_UNLIKELY(!text)) return false;
+  }
   *span = hlopb_span_inline((uintptr_t)text, size);
   return true;
 }

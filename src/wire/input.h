@@ -53,7 +53,14 @@ typedef struct hlopb_varint {
 // A varint of any size, by a call.
 hlopb_varint hlopb_peek_varint(const uint8_t *p, const uint8_t *end);
 
-// The next four read a varint with no call, or return false.
+// A byte, negative if its varint goes on.
+HLOPB_INLINE intptr_t hlopb_load_signed(const uint8_t *p) {
+  intptr_t byte = (intptr_t)(int8_t)*p;  // NOLINT(bugprone-signed-char-misuse)
+  HLOPB_OPAQUE(byte);
+  return byte;
+}
+
+// The next five read a varint with no call, or return false.
 
 // Up to 8 bytes, with no branch on how many.
 HLOPB_INLINE bool hlopb_peek_long(const uint8_t **cursor, const uint8_t *end, uint64_t *value) {
@@ -83,8 +90,7 @@ HLOPB_INLINE bool hlopb_peek_small(const uint8_t **cursor, uint64_t *value) {
 // One byte or two, with no branch between them.
 HLOPB_INLINE bool hlopb_peek_either(const uint8_t **cursor, uint64_t *value) {
   const uint8_t *p = *cursor;
-  intptr_t first = (int8_t)p[0];
-  HLOPB_OPAQUE(first);
+  const intptr_t first = hlopb_load_signed(p);
   const intptr_t more = first >> 7;
   const intptr_t second = (int8_t)p[1] & more;
   if (HLOPB_SELDOM(second < 0)) return false;
@@ -144,8 +150,7 @@ HLOPB_INLINE bool hlopb_peek_medium(const uint8_t *p, const uint8_t *end, hlopb_
 // The same with no branch between the two, for lengths that are often near 128. As above, a second
 // byte that is not the last makes the size nearly 2^32.
 HLOPB_INLINE bool hlopb_peek_mixed(const uint8_t *p, const uint8_t *end, hlopb_body *body) {
-  intptr_t first = (int8_t)p[0];
-  HLOPB_OPAQUE(first);
+  const intptr_t first = hlopb_load_signed(p);
   const intptr_t more = first >> 7;
   const uint32_t size = ((uint32_t)first & 0x7f) + (((uint32_t)(int8_t)p[1] << 7) & (uint32_t)more);
   uintptr_t start = (uintptr_t)p + 1;

@@ -14,7 +14,7 @@ static void set_up(void) {
 TestSuite(sample, .init = set_up, .fini = close_arena);
 
 static void check_schema(const hlopb_schema *schema) {
-  cr_assert_eq(hlopb_schema_types_size(schema), 12 + 13);  // With the map entries.
+  cr_assert_eq(hlopb_schema_types_size(schema), 13 + 13);  // With the map entries.
   for (size_t i = 0; i < hlopb_schema_types_size(schema); i++) {
     const hlopb_descriptor *type = hlopb_schema_types(schema, i);
     const char *difference = reference_type_difference(type);
