@@ -16,6 +16,8 @@ endif()
 get_target_property(decoders hlopb SOURCES)
 list(FILTER decoders INCLUDE REGEX "/(generated/[^/]*|(decode|fast|kernels)[^/]*|draft|map|quick_rare|reader|share|visit_instructions)\\.c$")
 set_property(SOURCE ${decoders} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+# By default GCC allocates registers loop by loop, and spills at the border of each rare path's loop.
+set_property(SOURCE ${decoders} APPEND PROPERTY COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fira-region=one>)
 
 target_include_directories(hlopb
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

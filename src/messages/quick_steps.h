@@ -15,12 +15,18 @@
 
 enum { HLOPB_QUICK_MASKS = 2, HLOPB_QUICK_RARE_SLOTS = 64 * HLOPB_QUICK_MASKS };
 
-// A message's rare values, listed as they come, which is in order of slot.
+// A message's rare values, listed as they come, which is in order of slot. A loop has a list for
+// each level of messages, which is empty between them.
 typedef struct hlopb_quick_rare {
   hlopb_word masks[HLOPB_QUICK_MASKS];
   size_t count;
   hlopb_word values[HLOPB_QUICK_RARE_SLOTS];
 } hlopb_quick_rare;
+
+HLOPB_INLINE void hlopb_quick_clear_rare(hlopb_quick_rare *rare, size_t levels) {
+  HLOPB_KEEP_IN_MEMORY(rare);
+  for (size_t i = 0; i < levels; i++) rare[i].masks[0] = rare[i].masks[1] = rare[i].count = 0;
+}
 
 // One message in the loop.
 typedef struct hlopb_quick {
@@ -44,8 +50,6 @@ HLOPB_INLINE void hlopb_quick_begin(hlopb_quick *q, hlopb_quick_loop *loop, hlop
   for (size_t slot = 0; slot <= hot_slots; slot++) {
     if (!(always >> slot & 1)) message[slot] = 0;
   }
-  HLOPB_KEEP_IN_MEMORY(rare);
-  rare->masks[0] = rare->masks[1] = rare->count = 0;
   *q = (hlopb_quick){loop, {in.p, in.end}, in, message, rare, in.p, in.p};
 }
 
@@ -54,24 +58,25 @@ HLOPB_INLINE bool hlopb_quick_done(const hlopb_quick *q) { return q->in.p == q->
 HLOPB_INLINE bool hlopb_quick_end(hlopb_quick *q, size_t rare_slots, hlopb_word *result) {
   if (HLOPB_UNLIKELY(!hlopb_quick_done(q))) return false;
   *result = (hlopb_word)q->message;
-  const hlopb_quick_rare *rare = q->rare;
+  if (HLOPB_RARE + rare_slots == HLOPB_SLOT_FIRST_RARE_FIELD) return true;
+  hlopb_quick_rare *rare = q->rare;
   const size_t count = rare->count;
   if (HLOPB_USUALLY(count == 0)) return true;
   const size_t masks = hlopb_mask_words(rare_slots);
-  if (HLOPB_UNLIKELY(!hlopb_quick_has_room(q->loop))) return false;
-  hlopb_word *side = q->loop->cursor + masks;
+  hlopb_word *side = hlopb_quick_fixed(q->loop, masks + 1) + masks;
   side[-1] = rare->masks[0];
   if (masks > 1) side[-2] = rare->masks[1];
   side[0] = rare->values[0];
-  if (HLOPB_SELDOM(count > 1)) {
-    if (HLOPB_UNLIKELY(count > HLOPB_QUICK_ROOM / sizeof *side - masks)) return false;
-    for (size_t i = 1; i < count; i++) {
-      side[i] = rare->values[i];
-      HLOPB_KEEP_LOOP();
-    }
-  }
   q->message[0] = (hlopb_word)side;
-  hlopb_quick_use(q->loop, masks + count);
+  hlopb_quick_clear_rare(rare, 1);
+  if (HLOPB_USUALLY(count == 1)) return true;
+  if (HLOPB_UNLIKELY(count > HLOPB_QUICK_ROOM / sizeof *side || !hlopb_quick_has_room(q->loop)))
+    return false;
+  for (size_t i = 1; i < count; i++) {
+    side[i] = rare->values[i];
+    HLOPB_KEEP_LOOP();
+  }
+  hlopb_quick_use(q->loop, count - 1);
   return true;
 }
 

@@ -29,13 +29,16 @@ HLOPB_INLINE const uint8_t *visit_quickly(hlopb_visiting *v, hlopb_visit_place *
   hlopb_quick_loop loop =
       hlopb_quick_start(&v->instructions.decoder, p, depth, hlopb_fixed_words_HloInstructionProto);
   if (!hlopb_quick_is_roomy(&loop)) return p;
+  hlopb_quick_rare rare[hlopb_quick_levels_HloInstructionProto];
+  hlopb_quick_clear_rare(rare, hlopb_quick_levels_HloInstructionProto);
   hlopb_body body;
   while (HLOPB_LIKELY(*p == hlopb_tag(COMPUTATION_INSTRUCTIONS, HLOPB_WIRE_BYTES)) &&
          HLOPB_LIKELY(hlopb_peek_mixed(p + 1, end, &body))) {
     // This comes first, so that nothing more stays in registers.
     move_place(place, p, body, to_offset);
     hlopb_word instruction;
-    if (HLOPB_UNLIKELY(!quick_HloInstructionProto_in_xla_service_hlo(&loop, body, &instruction))) {
+    if (HLOPB_UNLIKELY(
+            !quick_HloInstructionProto_in_xla_service_hlo(&loop, body, rare, &instruction))) {
       hlopb_quick_discard(&loop);
       return (const uint8_t *)place->wire.data;
     }

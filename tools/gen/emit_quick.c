@@ -58,7 +58,7 @@ static const char *step_code(const step_plan *plan, size_t index) {
   if (is_inlined(field)) {
     return gen_format(
         "if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_$f))) return false;\n"
-        "if (HLOPB_UNLIKELY(!%s(loop, q.body, result))) return false;\n"
+        "if (HLOPB_UNLIKELY(!%s(loop, q.body, rare + 1, result))) return false;\n"
         "hlopb_quick_take(&q, step_$f, *result, q.body.end);",
         body_name(scope, field->message));
   }
@@ -158,7 +158,8 @@ static void emit_function(gen_scope scope) {
   gen_emit(
       scope,
       gen_format(
-          "\nHLOPB_INLINE bool %s(hlopb_quick_loop *loop, hlopb_body in, hlopb_word *result) {",
+          "\nHLOPB_INLINE bool %s(hlopb_quick_loop *loop, hlopb_body in, hlopb_quick_rare *rare, "
+          "hlopb_word *result) {",
           body_name(scope, message)));
   step_plan plan = {.scope = scope, .list = gen_emit_step_constants(scope, has_step)};
   plan.steps = (const gen_field *const *)plan.list.items;
@@ -177,9 +178,8 @@ static void emit_function(gen_scope scope) {
              "  if (HLOPB_SELDOM(in.size == 0)) return true;");
   }
   gen_emit(scope,
-           "  hlopb_quick_rare rare;\n"
            "  hlopb_quick q;\n"
-           "  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);");
+           "  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, rare);");
   if (plan.leading) gen_emit(scope, "  const uint8_t *leading_end = in.p;");
   emit_steps(&plan);
   gen_emit(scope, "  return hlopb_quick_end(&q, RARE_SLOTS, result);\n}");
@@ -187,14 +187,20 @@ static void emit_function(gen_scope scope) {
 
 // ---- The loop
 
-// Writes the functions for the message and those inside it. Returns the most fixed words (see
-// messages/quick_loop.h) that they take together.
-static uint32_t emit_functions(gen_scope scope, gen_list *written, uint32_t nesting) {
+// What a loop must set aside for an element.
+typedef struct needs {
+  uint32_t fixed_words;  // See messages/quick_loop.h.
+  uint32_t levels;
+} needs;
+
+// Writes the functions for the message and those inside it.
+static needs emit_functions(gen_scope scope, gen_list *written, uint32_t nesting) {
   const gen_message *message = scope.message;
   if (nesting == HLOPB_MAX_QUICK_NESTING || message->rare_slots > MAX_RARE_SLOTS) {
     gen_fail("%s has too many fields, or is nested too deeply, to be quick", message->full_name);
   }
-  uint32_t fixed_words = 1 + message->hot_slots;
+  // The message, and a side block with one value.
+  needs total = {1 + message->hot_slots + MAX_RARE_SLOTS / 64 + 1, 1};
   size_t empty_steps = 0;
   for (size_t i = 0; i < message->fields.size; i++) {
     const gen_field *field = message->fields.items[i];
@@ -203,13 +209,18 @@ static uint32_t emit_functions(gen_scope scope, gen_list *written, uint32_t nest
       gen_fail("%s has too many quick fields of empty types; the limit is %d", message->full_name,
                MAX_EMPTY_STEPS);
     }
-    if (is_inlined(field))
-      fixed_words += emit_functions(gen_in_message(scope, field->message), written, nesting + 1);
-    if (field->hot && field->repeated && !field->message) fixed_words += 2;  // A pair of varints.
+    if (is_inlined(field)) {
+      const needs child =
+          emit_functions(gen_in_message(scope, field->message), written, nesting + 1);
+      total.fixed_words += child.fixed_words;
+      if (child.levels >= total.levels) total.levels = child.levels + 1;
+    }
+    if (field->hot && field->repeated && !field->message)
+      total.fixed_words += 2;  // A pair of varints.
   }
   if (!gen_contains(written, message)) emit_function(scope);
   gen_append(written, message);
-  return fixed_words;
+  return total;
 }
 
 bool gen_has_quick_loop(const gen_message *message) {
@@ -236,9 +247,10 @@ void gen_emit_quick_header(gen_scope scope) {
   for (size_t i = 0; i < scope.file->messages.size; i++) {
     const gen_scope message = gen_in_message(scope, scope.file->messages.items[i]);
     if (!gen_has_quick_loop(message.message)) continue;
-    const uint32_t fixed_words = emit_functions(message, &written, 0);
+    const needs total = emit_functions(message, &written, 0);
     gen_emit(message,
-             gen_format("enum { %s = %u };", gen_name(message, "$Pfixed_words_$S"), fixed_words));
+             gen_format("enum { %s = %u, %s = %u };", gen_name(message, "$Pfixed_words_$S"),
+                        total.fixed_words, gen_name(message, "$Pquick_levels_$S"), total.levels));
   }
   gen_emit(scope, gen_format("\n#endif  // %s", guard));
 }
@@ -246,13 +258,16 @@ void gen_emit_quick_header(gen_scope scope) {
 void gen_emit_quick_loop(gen_scope scope) {
   gen_emit(
       scope,
-      gen_format("\nstatic const uint8_t *%s(hlopb_decoder *d, const uint8_t *p, "
-                 "const uint8_t *end, uint8_t tag, uint32_t depth) {\n"
-                 "  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, $Pfixed_words_$S);\n"
-                 "  hlopb_word element;\n"
-                 "  while (hlopb_quick_next(&loop, end, tag) && %s(&loop, loop.body, &element)) {\n"
-                 "    hlopb_quick_keep(&loop, element);\n"
-                 "  }\n"
-                 "  return hlopb_quick_stop(&loop);\n}",
-                 gen_name(scope, "$Pquick_loop_$S"), body_name(scope, scope.message)));
+      gen_format(
+          "\nstatic const uint8_t *%s(hlopb_decoder *d, const uint8_t *p, "
+          "const uint8_t *end, uint8_t tag, uint32_t depth) {\n"
+          "  hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, $Pfixed_words_$S);\n"
+          "  hlopb_quick_rare rare[$Pquick_levels_$S];\n"
+          "  hlopb_quick_clear_rare(rare, $Pquick_levels_$S);\n"
+          "  hlopb_word element;\n"
+          "  while (hlopb_quick_next(&loop, end, tag) && %s(&loop, loop.body, rare, &element)) {\n"
+          "    hlopb_quick_keep(&loop, element);\n"
+          "  }\n"
+          "  return hlopb_quick_stop(&loop);\n}",
+          gen_name(scope, "$Pquick_loop_$S"), body_name(scope, scope.message)));
 }

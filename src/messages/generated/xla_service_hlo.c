@@ -6,9 +6,11 @@
 static const uint8_t *hlopb_quick_loop_HloInstructionProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint8_t tag, uint32_t depth) {
   hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, hlopb_fixed_words_HloInstructionProto);
+  hlopb_quick_rare rare[hlopb_quick_levels_HloInstructionProto];
+  hlopb_quick_clear_rare(rare, hlopb_quick_levels_HloInstructionProto);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
-      quick_HloInstructionProto_in_xla_service_hlo(&loop, loop.body, &element)) {
+      quick_HloInstructionProto_in_xla_service_hlo(&loop, loop.body, rare, &element)) {
     hlopb_quick_keep(&loop, element);
   }
   return hlopb_quick_stop(&loop);
@@ -113,9 +115,11 @@ static const uint8_t *hlopb_quick_loop_HloInputOutputAliasProto_AliasEntryProto(
     const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
   hlopb_quick_loop loop =
       hlopb_quick_start(d, p, depth, hlopb_fixed_words_HloInputOutputAliasProto_AliasEntryProto);
+  hlopb_quick_rare rare[hlopb_quick_levels_HloInputOutputAliasProto_AliasEntryProto];
+  hlopb_quick_clear_rare(rare, hlopb_quick_levels_HloInputOutputAliasProto_AliasEntryProto);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
-      quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_hlo(&loop, loop.body,
+      quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_hlo(&loop, loop.body, rare,
       &element)) {
     hlopb_quick_keep(&loop, element);
   }
@@ -126,9 +130,12 @@ static const uint8_t *hlopb_quick_loop_StackFrameIndexProto_FileLocation(hlopb_d
     const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
   hlopb_quick_loop loop =
       hlopb_quick_start(d, p, depth, hlopb_fixed_words_StackFrameIndexProto_FileLocation);
+  hlopb_quick_rare rare[hlopb_quick_levels_StackFrameIndexProto_FileLocation];
+  hlopb_quick_clear_rare(rare, hlopb_quick_levels_StackFrameIndexProto_FileLocation);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
-      quick_StackFrameIndexProto_FileLocation_in_xla_service_hlo(&loop, loop.body, &element)) {
+      quick_StackFrameIndexProto_FileLocation_in_xla_service_hlo(&loop, loop.body, rare,
+      &element)) {
     hlopb_quick_keep(&loop, element);
   }
   return hlopb_quick_stop(&loop);
@@ -138,9 +145,11 @@ static const uint8_t *hlopb_quick_loop_StackFrameIndexProto_StackFrame(hlopb_dec
     const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
   hlopb_quick_loop loop =
       hlopb_quick_start(d, p, depth, hlopb_fixed_words_StackFrameIndexProto_StackFrame);
+  hlopb_quick_rare rare[hlopb_quick_levels_StackFrameIndexProto_StackFrame];
+  hlopb_quick_clear_rare(rare, hlopb_quick_levels_StackFrameIndexProto_StackFrame);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
-      quick_StackFrameIndexProto_StackFrame_in_xla_service_hlo(&loop, loop.body, &element)) {
+      quick_StackFrameIndexProto_StackFrame_in_xla_service_hlo(&loop, loop.body, rare, &element)) {
     hlopb_quick_keep(&loop, element);
   }
   return hlopb_quick_stop(&loop);
@@ -149,9 +158,11 @@ static const uint8_t *hlopb_quick_loop_StackFrameIndexProto_StackFrame(hlopb_dec
 static const uint8_t *hlopb_quick_loop_LogicalBufferProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint8_t tag, uint32_t depth) {
   hlopb_quick_loop loop = hlopb_quick_start(d, p, depth, hlopb_fixed_words_LogicalBufferProto);
+  hlopb_quick_rare rare[hlopb_quick_levels_LogicalBufferProto];
+  hlopb_quick_clear_rare(rare, hlopb_quick_levels_LogicalBufferProto);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
-      quick_LogicalBufferProto_in_xla_service_hlo(&loop, loop.body, &element)) {
+      quick_LogicalBufferProto_in_xla_service_hlo(&loop, loop.body, rare, &element)) {
     hlopb_quick_keep(&loop, element);
   }
   return hlopb_quick_stop(&loop);
@@ -202,9 +213,11 @@ static const uint8_t *hlopb_quick_loop_BufferAllocationProto_Assigned(hlopb_deco
     const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
   hlopb_quick_loop loop =
       hlopb_quick_start(d, p, depth, hlopb_fixed_words_BufferAllocationProto_Assigned);
+  hlopb_quick_rare rare[hlopb_quick_levels_BufferAllocationProto_Assigned];
+  hlopb_quick_clear_rare(rare, hlopb_quick_levels_BufferAllocationProto_Assigned);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
-      quick_BufferAllocationProto_Assigned_in_xla_service_hlo(&loop, loop.body, &element)) {
+      quick_BufferAllocationProto_Assigned_in_xla_service_hlo(&loop, loop.body, rare, &element)) {
     hlopb_quick_keep(&loop, element);
   }
   return hlopb_quick_stop(&loop);
@@ -214,9 +227,11 @@ static const uint8_t *hlopb_quick_loop_HeapSimulatorTrace_Event(hlopb_decoder *d
     const uint8_t *end, uint8_t tag, uint32_t depth) {
   hlopb_quick_loop loop =
       hlopb_quick_start(d, p, depth, hlopb_fixed_words_HeapSimulatorTrace_Event);
+  hlopb_quick_rare rare[hlopb_quick_levels_HeapSimulatorTrace_Event];
+  hlopb_quick_clear_rare(rare, hlopb_quick_levels_HeapSimulatorTrace_Event);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
-      quick_HeapSimulatorTrace_Event_in_xla_service_hlo(&loop, loop.body, &element)) {
+      quick_HeapSimulatorTrace_Event_in_xla_service_hlo(&loop, loop.body, rare, &element)) {
     hlopb_quick_keep(&loop, element);
   }
   return hlopb_quick_stop(&loop);
@@ -226,9 +241,12 @@ static const uint8_t *hlopb_quick_loop_BufferAssignmentProto_BufferAlias(hlopb_d
     const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
   hlopb_quick_loop loop =
       hlopb_quick_start(d, p, depth, hlopb_fixed_words_BufferAssignmentProto_BufferAlias);
+  hlopb_quick_rare rare[hlopb_quick_levels_BufferAssignmentProto_BufferAlias];
+  hlopb_quick_clear_rare(rare, hlopb_quick_levels_BufferAssignmentProto_BufferAlias);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
-      quick_BufferAssignmentProto_BufferAlias_in_xla_service_hlo(&loop, loop.body, &element)) {
+      quick_BufferAssignmentProto_BufferAlias_in_xla_service_hlo(&loop, loop.body, rare,
+      &element)) {
     hlopb_quick_keep(&loop, element);
   }
   return hlopb_quick_stop(&loop);
@@ -238,9 +256,12 @@ static const uint8_t *hlopb_quick_loop_BufferAssignmentProto_PeakBuffers(hlopb_d
     const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
   hlopb_quick_loop loop =
       hlopb_quick_start(d, p, depth, hlopb_fixed_words_BufferAssignmentProto_PeakBuffers);
+  hlopb_quick_rare rare[hlopb_quick_levels_BufferAssignmentProto_PeakBuffers];
+  hlopb_quick_clear_rare(rare, hlopb_quick_levels_BufferAssignmentProto_PeakBuffers);
   hlopb_word element;
   while (hlopb_quick_next(&loop, end, tag) &&
-      quick_BufferAssignmentProto_PeakBuffers_in_xla_service_hlo(&loop, loop.body, &element)) {
+      quick_BufferAssignmentProto_PeakBuffers_in_xla_service_hlo(&loop, loop.body, rare,
+      &element)) {
     hlopb_quick_keep(&loop, element);
   }
   return hlopb_quick_stop(&loop);

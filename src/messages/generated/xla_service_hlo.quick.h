@@ -8,7 +8,7 @@
 #include "messages/quick_steps.h"
 
 HLOPB_INLINE bool quick_OpMetadata_in_xla_service_hlo(hlopb_quick_loop *loop, hlopb_body in,
-    hlopb_word *result) {
+    hlopb_quick_rare *rare, hlopb_word *result) {
   const hlopb_step step_op_type = {1, HLOPB_KIND_STRING, 1, 0};
   const hlopb_step step_op_name = {2, HLOPB_KIND_STRING, 2, 0};
   const hlopb_step step_source_file = {3, HLOPB_KIND_STRING, 3, 0};
@@ -23,9 +23,8 @@ HLOPB_INLINE bool quick_OpMetadata_in_xla_service_hlo(hlopb_quick_loop *loop, hl
   const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_quick_rare rare;
   hlopb_quick q;
-  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, rare);
   const uint8_t *leading_end = in.p;
   while (HLOPB_SELDOM(!hlopb_step_is_at(step_op_name, q.in.p))) {
     if (HLOPB_USUALLY(hlopb_step_is_at(step_op_type, q.in.p))) {
@@ -79,7 +78,7 @@ HLOPB_INLINE bool quick_OpMetadata_in_xla_service_hlo(hlopb_quick_loop *loop, hl
 }
 
 HLOPB_INLINE bool quick_HloInstructionProto_in_xla_service_hlo(hlopb_quick_loop *loop,
-    hlopb_body in, hlopb_word *result) {
+    hlopb_body in, hlopb_quick_rare *rare, hlopb_word *result) {
   const hlopb_step step_name = {1, HLOPB_KIND_STRING, 1, HLOPB_STEP_ALWAYS};
   const hlopb_step step_opcode = {2, HLOPB_KIND_STRING, 2, HLOPB_STEP_ALWAYS};
   const hlopb_step step_shape = {3, HLOPB_KIND_MESSAGE, 3, HLOPB_STEP_ALWAYS};
@@ -103,9 +102,8 @@ HLOPB_INLINE bool quick_HloInstructionProto_in_xla_service_hlo(hlopb_quick_loop 
   const hlopb_step step_statistics_viz = {82, HLOPB_KIND_MESSAGE, 8, 0};
   enum { HOT_SLOTS = 8, RARE_SLOTS = 81 };
   const uint32_t ALWAYS = 0x3e;
-  hlopb_quick_rare rare;
   hlopb_quick q;
-  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, rare);
   const uint8_t *leading_end = in.p;
   if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_name, q.in.p))) return false;
   if (!hlopb_quick_leading(&q, step_name, &leading_end)) return false;
@@ -116,7 +114,8 @@ HLOPB_INLINE bool quick_HloInstructionProto_in_xla_service_hlo(hlopb_quick_loop 
   if (!hlopb_quick_shared(&q, step_shape, &hlopb_table_ShapeProto)) return false;
   if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_metadata, q.in.p))) return false;
   if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_metadata))) return false;
-  if (HLOPB_UNLIKELY(!quick_OpMetadata_in_xla_service_hlo(loop, q.body, result))) return false;
+  if (HLOPB_UNLIKELY(
+      !quick_OpMetadata_in_xla_service_hlo(loop, q.body, rare + 1, result))) return false;
   hlopb_quick_take(&q, step_metadata, *result, q.body.end);
   while (HLOPB_SELDOM(!hlopb_step_is_at(step_id, q.in.p))) {
     if (HLOPB_SELDOM(hlopb_step_is_at(step_literal, q.in.p))) {
@@ -196,10 +195,10 @@ HLOPB_INLINE bool quick_HloInstructionProto_in_xla_service_hlo(hlopb_quick_loop 
   }
   return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
-enum { hlopb_fixed_words_HloInstructionProto = 17 };
+enum { hlopb_fixed_words_HloInstructionProto = 23, hlopb_quick_levels_HloInstructionProto = 2 };
 
 HLOPB_INLINE bool quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_hlo(
-    hlopb_quick_loop *loop, hlopb_body in, hlopb_word *result) {
+    hlopb_quick_loop *loop, hlopb_body in, hlopb_quick_rare *rare, hlopb_word *result) {
   const hlopb_step step_output_shape_index = {1, HLOPB_KIND_INT64, 1, HLOPB_FIELD_REPEATED};
   const hlopb_step step_parameter_number = {2, HLOPB_KIND_INT64, 2, 0};
   const hlopb_step step_parameter_shape_index = {3, HLOPB_KIND_INT64, 3, HLOPB_FIELD_REPEATED};
@@ -208,9 +207,8 @@ HLOPB_INLINE bool quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_
   const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_quick_rare rare;
   hlopb_quick q;
-  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, rare);
   if (HLOPB_USUALLY(hlopb_step_is_at(step_output_shape_index, q.in.p))) {
     if (!hlopb_quick_packed(&q, step_output_shape_index)) return false;
   }
@@ -225,10 +223,11 @@ HLOPB_INLINE bool quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_
   }
   return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
-enum { hlopb_fixed_words_HloInputOutputAliasProto_AliasEntryProto = 9 };
+enum { hlopb_fixed_words_HloInputOutputAliasProto_AliasEntryProto = 12,
+    hlopb_quick_levels_HloInputOutputAliasProto_AliasEntryProto = 1 };
 
 HLOPB_INLINE bool quick_StackFrameIndexProto_FileLocation_in_xla_service_hlo(hlopb_quick_loop *loop,
-    hlopb_body in, hlopb_word *result) {
+    hlopb_body in, hlopb_quick_rare *rare, hlopb_word *result) {
   const hlopb_step step_file_name_id = {1, HLOPB_KIND_INT32, 1, 0};
   const hlopb_step step_function_name_id = {2, HLOPB_KIND_INT32, 2, 0};
   const hlopb_step step_line = {3, HLOPB_KIND_INT32, 3, 0};
@@ -239,9 +238,8 @@ HLOPB_INLINE bool quick_StackFrameIndexProto_FileLocation_in_xla_service_hlo(hlo
   const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_quick_rare rare;
   hlopb_quick q;
-  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, rare);
   if (HLOPB_USUALLY(hlopb_step_is_at(step_file_name_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_file_name_id)) return false;
   }
@@ -262,19 +260,19 @@ HLOPB_INLINE bool quick_StackFrameIndexProto_FileLocation_in_xla_service_hlo(hlo
   }
   return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
-enum { hlopb_fixed_words_StackFrameIndexProto_FileLocation = 7 };
+enum { hlopb_fixed_words_StackFrameIndexProto_FileLocation = 10,
+    hlopb_quick_levels_StackFrameIndexProto_FileLocation = 1 };
 
 HLOPB_INLINE bool quick_StackFrameIndexProto_StackFrame_in_xla_service_hlo(hlopb_quick_loop *loop,
-    hlopb_body in, hlopb_word *result) {
+    hlopb_body in, hlopb_quick_rare *rare, hlopb_word *result) {
   const hlopb_step step_file_location_id = {1, HLOPB_KIND_INT32, 1, 0};
   const hlopb_step step_parent_frame_id = {2, HLOPB_KIND_INT32, 2, 0};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
   const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_quick_rare rare;
   hlopb_quick q;
-  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, rare);
   if (HLOPB_USUALLY(hlopb_step_is_at(step_file_location_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_file_location_id)) return false;
   }
@@ -283,19 +281,19 @@ HLOPB_INLINE bool quick_StackFrameIndexProto_StackFrame_in_xla_service_hlo(hlopb
   }
   return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
-enum { hlopb_fixed_words_StackFrameIndexProto_StackFrame = 3 };
+enum { hlopb_fixed_words_StackFrameIndexProto_StackFrame = 6,
+    hlopb_quick_levels_StackFrameIndexProto_StackFrame = 1 };
 
 HLOPB_INLINE bool quick_LogicalBufferProto_Location_in_xla_service_hlo(hlopb_quick_loop *loop,
-    hlopb_body in, hlopb_word *result) {
+    hlopb_body in, hlopb_quick_rare *rare, hlopb_word *result) {
   const hlopb_step step_shape_index = {3, HLOPB_KIND_INT64, HLOPB_RARE + 5, HLOPB_FIELD_REPEATED};
   const hlopb_step step_instruction_id = {4, HLOPB_KIND_INT64, 1, 0};
   enum { HOT_SLOTS = 1, RARE_SLOTS = 6 };
   const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_quick_rare rare;
   hlopb_quick q;
-  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, rare);
   while (HLOPB_SELDOM(!hlopb_step_is_at(step_instruction_id, q.in.p))) {
     if (HLOPB_SELDOM(hlopb_step_is_at(step_shape_index, q.in.p))) {
       if (!hlopb_quick_packed(&q, step_shape_index)) return false;
@@ -317,7 +315,7 @@ HLOPB_INLINE bool quick_LogicalBufferProto_Location_in_xla_service_hlo(hlopb_qui
 }
 
 HLOPB_INLINE bool quick_LogicalBufferProto_in_xla_service_hlo(hlopb_quick_loop *loop, hlopb_body in,
-    hlopb_word *result) {
+    hlopb_quick_rare *rare, hlopb_word *result) {
   const hlopb_step step_id = {1, HLOPB_KIND_INT64, 1, 0};
   const hlopb_step step_size = {2, HLOPB_KIND_INT64, 2, 0};
   const hlopb_step step_defined_at = {3, HLOPB_KIND_MESSAGE, 3, 0};
@@ -326,9 +324,8 @@ HLOPB_INLINE bool quick_LogicalBufferProto_in_xla_service_hlo(hlopb_quick_loop *
   const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_quick_rare rare;
   hlopb_quick q;
-  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, rare);
   if (HLOPB_USUALLY(hlopb_step_is_at(step_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_id)) return false;
   }
@@ -338,7 +335,8 @@ HLOPB_INLINE bool quick_LogicalBufferProto_in_xla_service_hlo(hlopb_quick_loop *
   if (HLOPB_USUALLY(hlopb_step_is_at(step_defined_at, q.in.p))) {
     if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_defined_at))) return false;
     if (HLOPB_UNLIKELY(
-        !quick_LogicalBufferProto_Location_in_xla_service_hlo(loop, q.body, result))) return false;
+        !quick_LogicalBufferProto_Location_in_xla_service_hlo(loop, q.body, rare + 1,
+        result))) return false;
     hlopb_quick_take(&q, step_defined_at, *result, q.body.end);
   }
   if (HLOPB_USUALLY(hlopb_step_is_at(step_color, q.in.p))) {
@@ -346,10 +344,10 @@ HLOPB_INLINE bool quick_LogicalBufferProto_in_xla_service_hlo(hlopb_quick_loop *
   }
   return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
-enum { hlopb_fixed_words_LogicalBufferProto = 7 };
+enum { hlopb_fixed_words_LogicalBufferProto = 13, hlopb_quick_levels_LogicalBufferProto = 2 };
 
 HLOPB_INLINE bool quick_BufferAllocationProto_Assigned_in_xla_service_hlo(hlopb_quick_loop *loop,
-    hlopb_body in, hlopb_word *result) {
+    hlopb_body in, hlopb_quick_rare *rare, hlopb_word *result) {
   const hlopb_step step_logical_buffer_id = {1, HLOPB_KIND_INT64, 1, 0};
   const hlopb_step step_offset = {2, HLOPB_KIND_INT64, 2, 0};
   const hlopb_step step_size = {3, HLOPB_KIND_INT64, 3, 0};
@@ -358,9 +356,8 @@ HLOPB_INLINE bool quick_BufferAllocationProto_Assigned_in_xla_service_hlo(hlopb_
   const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_quick_rare rare;
   hlopb_quick q;
-  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, rare);
   if (HLOPB_USUALLY(hlopb_step_is_at(step_logical_buffer_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_logical_buffer_id)) return false;
   }
@@ -375,10 +372,11 @@ HLOPB_INLINE bool quick_BufferAllocationProto_Assigned_in_xla_service_hlo(hlopb_
   }
   return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
-enum { hlopb_fixed_words_BufferAllocationProto_Assigned = 5 };
+enum { hlopb_fixed_words_BufferAllocationProto_Assigned = 8,
+    hlopb_quick_levels_BufferAllocationProto_Assigned = 1 };
 
 HLOPB_INLINE bool quick_HeapSimulatorTrace_Event_in_xla_service_hlo(hlopb_quick_loop *loop,
-    hlopb_body in, hlopb_word *result) {
+    hlopb_body in, hlopb_quick_rare *rare, hlopb_word *result) {
   const hlopb_step step_kind = {1, HLOPB_KIND_ENUM, 1, 0};
   const hlopb_step step_buffer_id = {2, HLOPB_KIND_INT64, 2, 0};
   const hlopb_step step_computation_name = {3, HLOPB_KIND_STRING, 3, 0};
@@ -388,9 +386,8 @@ HLOPB_INLINE bool quick_HeapSimulatorTrace_Event_in_xla_service_hlo(hlopb_quick_
   const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_quick_rare rare;
   hlopb_quick q;
-  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, rare);
   if (HLOPB_USUALLY(hlopb_step_is_at(step_kind, q.in.p))) {
     if (!hlopb_quick_number(&q, step_kind)) return false;
   }
@@ -408,43 +405,44 @@ HLOPB_INLINE bool quick_HeapSimulatorTrace_Event_in_xla_service_hlo(hlopb_quick_
   }
   return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
-enum { hlopb_fixed_words_HeapSimulatorTrace_Event = 6 };
+enum { hlopb_fixed_words_HeapSimulatorTrace_Event = 9, hlopb_quick_levels_HeapSimulatorTrace_Event =
+    1 };
 
 HLOPB_INLINE bool quick_BufferAssignmentProto_BufferAlias_in_xla_service_hlo(hlopb_quick_loop *loop,
-    hlopb_body in, hlopb_word *result) {
+    hlopb_body in, hlopb_quick_rare *rare, hlopb_word *result) {
   const hlopb_step step_source_buffer_id = {1, HLOPB_KIND_INT64, 1, 0};
   const hlopb_step step_location = {2, HLOPB_KIND_MESSAGE, 2, 0};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
   const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_quick_rare rare;
   hlopb_quick q;
-  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, rare);
   if (HLOPB_USUALLY(hlopb_step_is_at(step_source_buffer_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_source_buffer_id)) return false;
   }
   if (HLOPB_USUALLY(hlopb_step_is_at(step_location, q.in.p))) {
     if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_location))) return false;
     if (HLOPB_UNLIKELY(
-        !quick_LogicalBufferProto_Location_in_xla_service_hlo(loop, q.body, result))) return false;
+        !quick_LogicalBufferProto_Location_in_xla_service_hlo(loop, q.body, rare + 1,
+        result))) return false;
     hlopb_quick_take(&q, step_location, *result, q.body.end);
   }
   return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
-enum { hlopb_fixed_words_BufferAssignmentProto_BufferAlias = 5 };
+enum { hlopb_fixed_words_BufferAssignmentProto_BufferAlias = 11,
+    hlopb_quick_levels_BufferAssignmentProto_BufferAlias = 2 };
 
 HLOPB_INLINE bool quick_BufferAssignmentProto_PeakBuffers_in_xla_service_hlo(hlopb_quick_loop *loop,
-    hlopb_body in, hlopb_word *result) {
+    hlopb_body in, hlopb_quick_rare *rare, hlopb_word *result) {
   const hlopb_step step_index = {1, HLOPB_KIND_INT64, 1, 0};
   const hlopb_step step_logical_buffer_ids = {2, HLOPB_KIND_INT64, 2, HLOPB_FIELD_REPEATED};
   enum { HOT_SLOTS = 2, RARE_SLOTS = 3 };
   const uint32_t ALWAYS = 0;
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_quick_rare rare;
   hlopb_quick q;
-  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, &rare);
+  hlopb_quick_begin(&q, loop, in, HOT_SLOTS, ALWAYS, rare);
   if (HLOPB_USUALLY(hlopb_step_is_at(step_index, q.in.p))) {
     if (!hlopb_quick_number(&q, step_index)) return false;
   }
@@ -453,6 +451,7 @@ HLOPB_INLINE bool quick_BufferAssignmentProto_PeakBuffers_in_xla_service_hlo(hlo
   }
   return hlopb_quick_end(&q, RARE_SLOTS, result);
 }
-enum { hlopb_fixed_words_BufferAssignmentProto_PeakBuffers = 5 };
+enum { hlopb_fixed_words_BufferAssignmentProto_PeakBuffers = 8,
+    hlopb_quick_levels_BufferAssignmentProto_PeakBuffers = 1 };
 
 #endif  // HLOPB_GENERATED_XLA_SERVICE_HLO_H_QUICK
