@@ -39,12 +39,6 @@ hlopb_word hlopb_fast_pop_run(hlopb_decoder *d, size_t first, const uint8_t *nex
   return status ? hlopb_decoder_fail(d, status, next - 1) : span;
 }
 
-static hlopb_fast_run end_run(hlopb_decoder *d, size_t first, const uint8_t *next) {
-  if (d->scratch.size == first) return (hlopb_fast_run){0, next};
-  const hlopb_word span = hlopb_fast_pop_run(d, first, next);
-  return (hlopb_fast_run){span, span ? next : NULL};
-}
-
 static HLOPB_COLD hlopb_fast_run out_of_memory(hlopb_decoder *d, const uint8_t *tag) {
   return (hlopb_fast_run){hlopb_decoder_fail(d, d->arena->failure, tag), NULL};
 }
@@ -60,7 +54,7 @@ static HLOPB_NOINLINE hlopb_fast_run any_shared(hlopb_decoder *d, const uint8_t 
     if (HLOPB_UNLIKELY(!element)) return (hlopb_fast_run){0, NULL};
     if (!hlopb_stack_push(&d->scratch, element)) return out_of_memory(d, p);
   }
-  return end_run(d, first, p);
+  return hlopb_fast_end_run(d, first, p);
 }
 
 hlopb_fast_run hlopb_fast_read_shared(hlopb_decoder *d, const uint8_t *p, const uint8_t *end,

@@ -209,6 +209,14 @@ hlopb_fast_run hlopb_fast_read_shared(hlopb_decoder *d, const uint8_t *p, const 
 // or 0 after recording a failure before `next`.
 hlopb_word hlopb_fast_pop_run(hlopb_decoder *d, size_t first, const uint8_t *next);
 
+// The same for a run that stops at `next`, and may have no element.
+HLOPB_INLINE hlopb_fast_run hlopb_fast_end_run(hlopb_decoder *d, size_t first,
+                                               const uint8_t *next) {
+  if (HLOPB_UNLIKELY(d->scratch.size == first)) return (hlopb_fast_run){0, next};
+  const hlopb_word span = hlopb_fast_pop_run(d, first, next);
+  return (hlopb_fast_run){span, span ? next : NULL};
+}
+
 HLOPB_INLINE bool hlopb_fast_is_at_run(const hlopb_fast *f, hlopb_step step) {
   return hlopb_step_tag_size(step) == 1 && hlopb_step_is_at(step, f->in.p);
 }
@@ -241,11 +249,7 @@ HLOPB_INLINE bool hlopb_fast_message_run(hlopb_fast *f, hlopb_step step,
   const size_t first = f->d->scratch.size;
   const uint8_t *next = hlopb_decode_elements(f->d, type, (uint8_t)hlopb_step_tag(step), f->in.p,
                                               f->in.end, f->depth - 1);
-  if (HLOPB_UNLIKELY(!next)) return false;
-  if (HLOPB_UNLIKELY(f->d->scratch.size == first)) return true;
-  const hlopb_word span = hlopb_fast_pop_run(f->d, first, next);
-  hlopb_fast_take(f, step, span, next);
-  return HLOPB_LIKELY(span != 0);
+  return HLOPB_LIKELY(next) && hlopb_fast_take_run(f, step, hlopb_fast_end_run(f->d, first, next));
 }
 
 #endif  // HLOPB_MESSAGES_FAST_STEPS_H
