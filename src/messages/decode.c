@@ -88,11 +88,8 @@ const void *hlopb_decode_with(const hlopb_descriptor *type, const void *data, si
   hlopb_error_clear(error);
   uint32_t depth;
   if (!hlopb_decode_depth(options, &depth, error)) return NULL;
-  if (!arena || !type || (!data && size)) {
-    hlopb_error_set(error, HLOPB_ERROR_BAD_ARGUMENT, "the %s is NULL",
-                    !arena  ? "arena"
-                    : !type ? "type"
-                            : "input");
+  if (!hlopb_is_given(arena, "arena", error) || !hlopb_is_given(type, "type", error) ||
+      (size && !hlopb_is_given(data, "input", error))) {
     return NULL;
   }
   if (size > HLOPB_MAX_MESSAGE_SIZE) {

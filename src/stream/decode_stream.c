@@ -217,10 +217,7 @@ static const void *decode(const hlopb_descriptor *type, hlopb_stream *stream, hl
   uint32_t depth;
   if (!hlopb_stream_begin(stream, error) || !hlopb_decode_depth(options, &depth, error))
     return NULL;
-  if (!arena || !type) {
-    hlopb_error_set(error, HLOPB_ERROR_BAD_ARGUMENT, "the %s is NULL", arena ? "type" : "arena");
-    return NULL;
-  }
+  if (!hlopb_is_given(arena, "arena", error) || !hlopb_is_given(type, "type", error)) return NULL;
   chunked c;
   c.scan = (hlopb_scan){.stream = stream, .error = error, .arena = arena};
   hlopb_level *outside = &c.scan.outside;

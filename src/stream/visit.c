@@ -104,10 +104,8 @@ bool hlopb_visit(const hlopb_descriptor *type, hlopb_stream *stream, const hlopb
   if (!hlopb_stream_begin(stream, error) || !hlopb_decode_depth(&decode_options, &depth, error)) {
     return false;
   }
-  if (!type || !visitor) {
-    hlopb_error_set(error, HLOPB_ERROR_BAD_ARGUMENT, "the %s is NULL", type ? "visitor" : "type");
+  if (!hlopb_is_given(type, "type", error) || !hlopb_is_given(visitor, "visitor", error))
     return false;
-  }
   if (!holds_module(type)) {
     hlopb_error_set(error, HLOPB_ERROR_BAD_ARGUMENT,
                     "%s is not a module, an HloProto or a snapshot, so it cannot be visited",
