@@ -146,7 +146,7 @@ static HLOPB_COLD bool fail_in_run(chunked *c, hlopb_level *level, hlopb_run run
 
 static HLOPB_NOINLINE bool continue_texts(chunked *c, hlopb_level *level) {
   hlopb_decoder *d = &c->decoder;
-  hlopb_run run = hlopb_run_begin(&c->scan, level, d, HLOPB_MAX_FAST_SIZE);
+  hlopb_run run = hlopb_run_begin(&c->scan, level, d);
   size_t count = 0;
   while (hlopb_run_next(&run, level->field->number)) {
     count++;
@@ -159,7 +159,7 @@ static HLOPB_NOINLINE bool continue_texts(chunked *c, hlopb_level *level) {
 static HLOPB_NOINLINE bool continue_messages(chunked *c, hlopb_level *level) {
   hlopb_decoder *d = &c->decoder;
   const hlopb_field *field = level->field;
-  hlopb_run run = hlopb_run_begin(&c->scan, level, d, HLOPB_MAX_FAST_SIZE);
+  hlopb_run run = hlopb_run_begin(&c->scan, level, d);
   const size_t first = d->scratch.size;
   const uint8_t tag = (uint8_t)hlopb_tag(field->number, HLOPB_WIRE_BYTES);
   const uint8_t *p = hlopb_decode_elements(d, field->type, tag, run.tag, run.end, level->depth - 1);

@@ -22,11 +22,12 @@ HLOPB_INLINE hlopb_run hlopb_run_at(const uint8_t *p, const uint8_t *end) {
   return (hlopb_run){.tag = p, .body = {p, 0, p}, .end = end};
 }
 
-// Starts at the first byte not consumed, and covers at most `most`, up to HLOPB_MAX_FAST_SIZE.
+// Starts at the first byte not consumed, and covers at most HLOPB_MAX_FAST_SIZE.
 HLOPB_INLINE hlopb_run hlopb_run_begin(const hlopb_scan *scan, const hlopb_level *level,
-                                       hlopb_decoder *d, size_t most) {
+                                       hlopb_decoder *d) {
   const uint8_t *p = scan->stream->p;
   const uint64_t left = level->end - hlopb_window_offset(scan->stream);
+  size_t most = HLOPB_MAX_FAST_SIZE;
   if (most > left) most = left;
   if (most > hlopb_window_size(scan->stream)) most = hlopb_window_size(scan->stream);
   hlopb_scan_show(scan, d, p);

@@ -31,7 +31,7 @@ static bool visit_instructions(hlopb_visiting *v, hlopb_level *level) {
   hlopb_lane_recycle(&v->instructions);
   place.instruction = ++v->instruction_index;
   if (v->action == HLOPB_VISIT_CONTINUE && hlopb_run_is_possible(scan, level)) {
-    const hlopb_run run = hlopb_run_begin(scan, level, d, HLOPB_MAX_FAST_SIZE);
+    const hlopb_run run = hlopb_run_begin(scan, level, d);
     const uint8_t *p = hlopb_visit_instructions(v, &place, run.tag, run.end, level->depth - 1);
     hlopb_run_consume(scan, level, p, place.instruction - v->instruction_index);
     v->instruction_index = place.instruction;
@@ -187,7 +187,7 @@ bool hlopb_visit_computations(hlopb_visiting *v, hlopb_level *level) {
                    .name_slot = hlopb_find_field(type, COMPUTATION_NAME)->slot,
                    .computation = hlopb_visit_place_of(v, level, NULL),
                    .instruction = {.parent = type, .field = field, .number = field->number}};
-  hlopb_run run = hlopb_run_begin(&v->scan, level, &v->instructions.decoder, HLOPB_MAX_FAST_SIZE);
+  hlopb_run run = hlopb_run_begin(&v->scan, level, &v->instructions.decoder);
   head_start start = {.p = NULL};
   if (may_take_short_cut(v, level, &cut) && hlopb_run_next(&run, level->head.number)) {
     for (;;) {
