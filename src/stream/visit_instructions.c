@@ -28,13 +28,14 @@ static HLOPB_WIDE const uint8_t *visit_quickly(hlopb_visiting *v, hlopb_visit_pl
                                                uintptr_t to_offset) {
   hlopb_decoder *d = &v->instructions.decoder;
   hlopb_quick_use_stencils(d, hlopb_HloInstructionProto_descriptor());
-  hlopb_quick_loop loop = hlopb_quick_start(d, depth, hlopb_fixed_words_HloInstructionProto);
+  hlopb_quick_prepare(d, depth);
+  hlopb_quick_loop loop = hlopb_quick_start(d);
   if (!hlopb_quick_is_roomy(&loop)) return p;
   hlopb_word *const start = loop.cursor;
   const size_t reserved = d->arena->reserved;
   hlopb_body body;
   while (HLOPB_LIKELY(*p == hlopb_tag(COMPUTATION_INSTRUCTIONS, HLOPB_WIRE_BYTES)) &&
-         HLOPB_LIKELY(hlopb_peek_mixed(p + 1, end, &body))) {
+         HLOPB_LIKELY(hlopb_peek_even(p + 1, end, &body))) {
     // This comes first, so that nothing more stays in registers.
     move_place(place, p, body, to_offset);
     hlopb_word instruction;

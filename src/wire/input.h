@@ -133,8 +133,19 @@ HLOPB_INLINE bool hlopb_peek_short(const uint8_t *p, const uint8_t *end, hlopb_b
 // For a prefix of one byte or two.
 HLOPB_INLINE bool hlopb_peek_medium(const uint8_t *p, const uint8_t *end, hlopb_body *body) {
   if (HLOPB_USUALLY(hlopb_peek_short(p, end, body))) return true;
+  HLOPB_OPAQUE(body->size);
   if (HLOPB_UNLIKELY(body->size < 0x80 || p[1] >= 0x80)) return false;
   return hlopb_fit_body(p + 2, (body->size & 0x7f) + ((size_t)p[1] << 7), end, body);
+}
+
+// The same, where one is as likely as the other.
+HLOPB_INLINE bool hlopb_peek_even(const uint8_t *p, const uint8_t *end, hlopb_body *body) {
+  size_t size = *p++;
+  if (HLOPB_CHANCE(size >= 0x80, 0.4)) {
+    size = (uint32_t)size - 0x80 + ((uint32_t)(int8_t)*p++ << 7);
+    HLOPB_KEEP_BRANCH();
+  }
+  return hlopb_fit_body(p, size, end, body);
 }
 
 // The same with no branch between the two, for lengths that are often near 128. As above, a second

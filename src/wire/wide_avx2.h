@@ -17,6 +17,10 @@ HLOPB_INLINE HLOPB_WIDE hlopb_wide hlopb_wide_load(const void *p) {
   return _mm256_loadu_si256((const __m256i *)p);
 }
 
+HLOPB_INLINE HLOPB_WIDE void hlopb_wide_store(void *p, hlopb_wide wide) {
+  _mm256_storeu_si256((__m256i *)p, wide);
+}
+
 HLOPB_INLINE HLOPB_WIDE uint32_t hlopb_wide_high_bits(hlopb_wide wide) {
   return (uint32_t)_mm256_movemask_epi8(wide);
 }
@@ -28,7 +32,9 @@ HLOPB_INLINE HLOPB_WIDE hlopb_wide hlopb_wide_mask(size_t size) {
 }
 
 HLOPB_INLINE HLOPB_WIDE hlopb_wide hlopb_wide_prefix(const uint8_t *p, size_t size) {
-  return hlopb_wide_load(p) & hlopb_wide_mask(size);
+  hlopb_wide mask = hlopb_wide_mask(size);
+  __asm__("" : "+x"(mask));  // Or GCC takes one of the two loads by way of the stack.
+  return hlopb_wide_load(p) & mask;
 }
 
 HLOPB_INLINE HLOPB_WIDE uint64_t hlopb_wide_word(const uint8_t *p, size_t size) {
@@ -51,7 +57,7 @@ HLOPB_INLINE HLOPB_WIDE bool hlopb_wide_equals(hlopb_wide wide, const uint64_t *
 
 HLOPB_INLINE HLOPB_WIDE size_t hlopb_wide_find(const uint8_t *p, uint8_t byte) {
   const hlopb_wide same = _mm256_cmpeq_epi8(hlopb_wide_load(p), _mm256_set1_epi8((char)byte));
-  return _tzcnt_u32(hlopb_wide_high_bits(same));
+  return _tzcnt_u64(hlopb_wide_high_bits(same));
 }
 
 HLOPB_INLINE HLOPB_WIDE bool hlopb_wide_is_ascii(const uint8_t *p, size_t size) {
@@ -80,14 +86,11 @@ HLOPB_INLINE HLOPB_WIDE bool hlopb_wide_varint(const uint8_t **p, uint64_t *valu
   const uint64_t bytes = hlopb_load64(*p);
   const uint64_t stops = ~bytes & hlopb_varint_bits.high[8];
   if (HLOPB_UNLIKELY(!stops)) return false;
-  const __m128i own = _mm_cvtsi64_si128((int64_t)(bytes & _blsmsk_u64(stops)));
-  *value = (uint64_t)hlopb_wide_join(_mm256_zextsi128_si256(own))[0];
-  *p += _tzcnt_u64(stops) / 8 + 1;
+  const uint64_t last_bit = _tzcnt_u64(stops);
+  const __m128i own = _mm_cvtsi64_si128((int64_t)_bzhi_u64(bytes, last_bit));
+  *value = (uint64_t)hlopb_wide_join(_mm256_castsi128_si256(own))[0];
+  *p += last_bit / 8 + 1;
   return true;
-}
-
-HLOPB_INLINE HLOPB_WIDE uint64_t hlopb_wide_continued(const uint8_t *p, size_t size) {
-  return _bzhi_u64(hlopb_wide_high_bits(hlopb_wide_load(p)), size);
 }
 
 HLOPB_INLINE HLOPB_WIDE bool hlopb_wide_fits(const hlopb_stencil *stencil, const uint8_t *p) {
@@ -95,23 +98,23 @@ HLOPB_INLINE HLOPB_WIDE bool hlopb_wide_fits(const hlopb_stencil *stencil, const
                            (const uint64_t *)stencil->expected);
 }
 
-HLOPB_INLINE HLOPB_WIDE hlopb_wide hlopb_wide_pick(const hlopb_picks *picks, const uint8_t *p) {
+HLOPB_INLINE HLOPB_WIDE void hlopb_wide_stamp(const hlopb_stencil *stencil, const uint8_t *p,
+                                              uint64_t *slots, uint64_t *elements, bool has_runs) {
   // Shuffles stay inside a 128-bit half, so each half needs the bytes.
   const hlopb_wide low = _mm256_broadcastsi128_si256(hlopb_chunk_load(p));
   const hlopb_wide high = _mm256_broadcastsi128_si256(hlopb_chunk_load(p + 16));
-  return hlopb_wide_join(_mm256_shuffle_epi8(low, hlopb_wide_load(picks->from[0])) |
-                         _mm256_shuffle_epi8(high, hlopb_wide_load(picks->from[1])));
-}
-
-HLOPB_INLINE HLOPB_WIDE void hlopb_wide_stamp(const hlopb_stencil *stencil, const uint8_t *p,
-                                              uint64_t *slots, uint64_t *elements, bool has_runs) {
-  hlopb_wide words = hlopb_wide_pick(&stencil->slots, p);
+  hlopb_wide values =
+      hlopb_wide_join(_mm256_shuffle_epi8(low, hlopb_wide_load(stencil->picks[0])) |
+                      _mm256_shuffle_epi8(high, hlopb_wide_load(stencil->picks[1])));
   if (has_runs) {
     const hlopb_wide base = _mm256_set1_epi64x((int64_t)((uintptr_t)elements << 16));
-    words += hlopb_wide_load(stencil->spans) + (base & hlopb_wide_load(stencil->is_span));
-    _mm256_storeu_si256((__m256i *)elements, hlopb_wide_pick(&stencil->elements, p));
+    const hlopb_wide spans =
+        hlopb_wide_load(stencil->spans) + (base & hlopb_wide_load(stencil->is_span));
+    hlopb_wide_store(elements,
+                     _mm256_permutevar8x32_epi32(values, hlopb_wide_load(stencil->order)));
+    values = (values & hlopb_wide_load(stencil->is_number)) | spans;
   }
-  _mm256_storeu_si256((__m256i *)slots, words);
+  hlopb_wide_store(slots, values);
 }
 
 #endif  // HLOPB_WIRE_WIDE_AVX2_H

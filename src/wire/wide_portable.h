@@ -15,6 +15,8 @@ HLOPB_INLINE hlopb_wide hlopb_wide_load(const void *p) {
   return wide;
 }
 
+HLOPB_INLINE void hlopb_wide_store(void *p, hlopb_wide wide) { memcpy(p, &wide, sizeof wide); }
+
 HLOPB_INLINE hlopb_wide hlopb_wide_add(hlopb_wide a, hlopb_wide b) {
 #pragma GCC unroll 4
   for (size_t i = 0; i < HLOPB_WORDS; i++) a.at[i] += b.at[i];
@@ -53,11 +55,6 @@ HLOPB_INLINE bool hlopb_wide_varint(const uint8_t **p, uint64_t *value) {
   return hlopb_peek_long(p, *p, value);
 }
 
-HLOPB_INLINE uint64_t hlopb_wide_continued(const uint8_t *p, size_t size) {
-  const uint64_t bits = hlopb_peek_high_bits32(p, p);
-  return size < 32 ? bits & ((UINT64_C(1) << size) - 1) : bits;
-}
-
 HLOPB_INLINE bool hlopb_wide_fits(const hlopb_stencil *stencil, const uint8_t *p) {
   uint64_t differs = 0;
 #pragma GCC unroll 4
@@ -68,23 +65,18 @@ HLOPB_INLINE bool hlopb_wide_fits(const hlopb_stencil *stencil, const uint8_t *p
   return !differs;
 }
 
-HLOPB_INLINE void hlopb_wide_pick(const hlopb_picks *picks, const uint8_t *p, uint64_t *words) {
-  hlopb_chunk_store(words, hlopb_chunk_pick(p, picks->from[0], picks->from[1]));
-  hlopb_chunk_store(words + 2, hlopb_chunk_pick(p, picks->from[0] + 16, picks->from[1] + 16));
-}
-
 HLOPB_INLINE void hlopb_wide_stamp(const hlopb_stencil *stencil, const uint8_t *p, uint64_t *slots,
                                    uint64_t *elements, bool has_runs) {
-  uint64_t words[HLOPB_STENCIL_WORDS];
-  hlopb_wide_pick(&stencil->slots, p, words);
-  if (has_runs) {
-    hlopb_wide_pick(&stencil->elements, p, elements);
+  uint64_t values[HLOPB_STENCIL_WORDS];
+  hlopb_chunk_store(values, hlopb_chunk_pick(p, stencil->picks[0], stencil->picks[1]));
+  hlopb_chunk_store(values + 2,
+                    hlopb_chunk_pick(p, stencil->picks[0] + 16, stencil->picks[1] + 16));
 #pragma GCC unroll 4
-    for (size_t i = 0; i < HLOPB_STENCIL_WORDS; i++) {
-      words[i] += stencil->spans[i] + ((uintptr_t)elements << 16 & stencil->is_span[i]);
-    }
+  for (size_t i = 0; i < HLOPB_STENCIL_WORDS; i++) {
+    if (has_runs) elements[i] = values[stencil->order[2 * i] / 2];
+    const uint64_t span = stencil->spans[i] + ((uintptr_t)elements << 16 & stencil->is_span[i]);
+    slots[i] = has_runs ? (values[i] & stencil->is_number[i]) | span : values[i];
   }
-  memcpy(slots, words, sizeof words);
 }
 
 #endif  // HLOPB_WIRE_WIDE_PORTABLE_H

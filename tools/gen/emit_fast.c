@@ -18,8 +18,10 @@ static const char *step_code(gen_scope scope) {
     return field->repeated ? "hlopb_fast_packed(&f, step_$f);" : "hlopb_fast_number(&f, step_$f);";
   }
   if (!field->repeated && field->message->usually_empty) return "hlopb_fast_empty(&f, step_$f);";
-  return gen_format("if (!hlopb_fast_%s%s(&f, step_$f, %s)) return 0;",
-                    field->message->shared ? "shared" : "message", field->repeated ? "_run" : "",
+  return gen_format("if (!hlopb_fast_%s(&f, step_$f, %s)) return 0;",
+                    field->repeated          ? "messages"
+                    : field->message->shared ? "shared"
+                                             : "message",
                     gen_table_address(scope));
 }
 

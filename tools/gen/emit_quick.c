@@ -5,13 +5,24 @@
 
 static bool is_inlined(const gen_field *field) {
   const gen_message *child = field->message;
-  return child && child->quick && !child->shared;
+  return child && !field->repeated && child->quick && !child->shared;
+}
+
+static bool is_inner_loop(const gen_field *field) {
+  const gen_message *child = field->message;
+  return child && field->repeated && gen_has_quick_loop(child) && !child->shared;
+}
+
+static bool is_run(const gen_field *field) {
+  return field->repeated && (field->message || hlopb_kind_is_text(field->kind));
 }
 
 static bool has_step(const gen_field *field) {
   if (!field->quick || !field->hot || field->has_case) return false;
-  if (field->repeated) return field->kind == HLOPB_KIND_INT64 || field->kind == HLOPB_KIND_UINT64;
-  return !field->message || field->message->shared || is_inlined(field);
+  if (is_run(field) && (field->number >= 16 || gen_is_map(field))) return false;
+  if (field->message) return field->message->shared || is_inlined(field) || is_inner_loop(field);
+  return !field->repeated || field->kind == HLOPB_KIND_STRING || field->kind == HLOPB_KIND_INT64 ||
+         field->kind == HLOPB_KIND_UINT64;
 }
 
 static bool is_required(const gen_field *field) {
@@ -40,10 +51,14 @@ static const char *step_code(gen_scope scope) {
         body_name(scope, field->message));
   }
   if (field->message) {
-    return gen_format("if (!hlopb_quick_shared(&q, step_$f, %s)) return false;",
+    const char *step = is_inner_loop(field) ? "inner_loop"
+                       : is_run(field)      ? "shared_run"
+                                            : "shared";
+    return gen_format("if (!hlopb_quick_%s(&q, step_$f, %s)) return false;", step,
                       gen_table_address(scope));
   }
-  const char *step = field->repeated                   ? "packed"
+  const char *step = is_run(field)                     ? "texts"
+                     : field->repeated                 ? "packed"
                      : hlopb_kind_is_text(field->kind) ? "text"
                                                        : "number";
   return gen_format("if (!hlopb_quick_%s(&q, step_$f)) return false;", step);
@@ -61,23 +76,22 @@ static void emit_optional(gen_scope scope, const char *indent) {
   gen_emit_indented(scope, indent, "}");
 }
 
-// Sets aside the rare fields before the step at `first`. Those up to the next on the straight path
-// are seldom there, and come with no such fields.
-static void emit_early_rare(gen_scope scope, const gen_list *steps, size_t first) {
+// Sets aside the rare fields before the step at `first`, if there can be any, and returns whether.
+// Those up to the next on the straight path are seldom there, and come with no such fields.
+static bool emit_early_rare(gen_scope scope, const gen_list *steps, size_t first) {
   const size_t next = gen_next_straight_step(steps, first);
   if (next == steps->size || !takes_rare_fields(scope.message) ||
       !gen_has_gap(scope.message, steps, first, next)) {
-    return;
+    return false;
   }
-  const char *others = "";
+  const char *is_none = "hlopb_step_is_at(step_$f, q.in.p)";
   for (size_t i = first; i < next; i++) {
-    others = gen_format("%s!hlopb_step_is_at(step_%s, q.in.p) && ", others,
-                        ((const gen_field *)steps->items[i])->name);
+    is_none = gen_format("%s || hlopb_step_is_at(step_%s, q.in.p)", is_none,
+                         ((const gen_field *)steps->items[i])->name);
   }
   gen_emit(gen_in_field(scope, steps->items[next]),
-           gen_format("  if (HLOPB_SELDOM(!hlopb_step_is_at(step_$f, q.in.p))) {\n"
-                      "    if (%s!hlopb_quick_pass_rare(&q, step_$f)) return false;\n  }",
-                      others));
+           gen_format("  if (!hlopb_quick_pass_rare(&q, step_$f, %s)) return false;", is_none));
+  return true;
 }
 
 // Writes the step at `index`, and the next if they go together. Returns how many.
@@ -91,7 +105,8 @@ static size_t emit_step(gen_scope scope, const gen_list *steps, size_t index, co
   }
   gen_emit_indented(scope, indent,
                     "if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_$f, q.in.p))) return false;");
-  const bool together = next && is_short_name(field) && is_short_name(next);
+  const bool together =
+      next && is_short_name(field) && is_short_name(next) && next->slot == field->slot + 1;
   gen_emit_indented(
       scope, indent,
       together ? gen_format("if (!hlopb_quick_two_texts(&q, step_$f, step_%s)) return false;",
@@ -134,7 +149,6 @@ static void emit_stencil(gen_scope scope, const gen_list *steps) {
   bool has_runs = false;
   for (size_t i = first; i < steps->size; i++)
     has_runs |= ((const gen_field *)steps->items[i])->repeated;
-  emit_early_rare(scope, steps, first);
   gen_emit(gen_in_field(scope, steps->items[first]),
            gen_format("  if (!hlopb_quick_stamp(&q, $s, /*has_runs=*/%s)) {\n"
                       "    const uint8_t *start = q.in.p;",
@@ -147,12 +161,16 @@ static void emit_stencil(gen_scope scope, const gen_list *steps) {
 
 static void emit_steps(gen_scope scope, const gen_list *steps) {
   const bool stencils = has_stencils(scope.message);
-  for (size_t i = 0; i < steps->size - (stencils ? HLOPB_STENCIL_WORDS : 0);) {
-    if (i == 0 || !((const gen_field *)steps->items[i - 1])->seldom)
-      emit_early_rare(scope, steps, i);
-    i += emit_step(scope, steps, i, "  ");
+  // One stretch of rare fields can be set aside.
+  bool has_early = false;
+  for (size_t i = 0; i < steps->size; i += emit_step(scope, steps, i, "  ")) {
+    if (!has_early && (i == 0 || !((const gen_field *)steps->items[i - 1])->seldom))
+      has_early = emit_early_rare(scope, steps, i);
+    if (stencils && i == steps->size - HLOPB_STENCIL_WORDS) {
+      emit_stencil(scope, steps);
+      return;
+    }
   }
-  if (stencils) emit_stencil(scope, steps);
 }
 
 static void emit_function(gen_scope scope) {
@@ -196,10 +214,12 @@ static uint32_t emit_functions(gen_scope scope, gen_list *written, uint32_t nest
   uint32_t words = 1 + message->hot_slots + (has_stencils(message) ? HLOPB_STENCIL_WORDS : 0);
   for (size_t i = 0; i < message->fields.size; i++) {
     const gen_field *field = message->fields.items[i];
-    if (has_step(field) && is_inlined(field)) {
-      words += emit_functions(gen_in_message(scope, field->message), written, nesting + 1);
-    }
+    if (!has_step(field) || !(is_inlined(field) || is_inner_loop(field))) continue;
+    const uint32_t inside =
+        emit_functions(gen_in_message(scope, field->message), written, nesting + 1);
+    if (is_inlined(field)) words += inside;
   }
+  if (words > HLOPB_QUICK_FIXED_WORDS) gen_fail("%s is too large to be quick", message->full_name);
   if (!gen_contains(written, message)) emit_function(scope);
   gen_append(written, message);
   return words;
@@ -224,14 +244,13 @@ void gen_emit_quick_header(gen_scope scope) {
            gen_format("// PRIVATE: one element of each quick loop.\n#ifndef %s\n#define %s\n",
                       guard, guard));
   gen_emit_include(scope, scope.file->stem);
-  gen_emit(scope, "\n#include \"messages/decode/quick_stencils.h\"");
+  gen_emit(
+      scope,
+      "\n#include \"messages/decode/quick_runs.h\"\n#include \"messages/decode/quick_stencils.h\"");
   gen_list written = {0};
   for (size_t i = 0; i < scope.file->messages.size; i++) {
     const gen_scope message = gen_in_message(scope, scope.file->messages.items[i]);
-    if (!gen_has_quick_loop(message.message)) continue;
-    const uint32_t words = emit_functions(message, &written, 0);
-    gen_emit(message,
-             gen_format("enum { %s = %u };", gen_name(message, "$Pfixed_words_$S"), words));
+    if (gen_has_quick_loop(message.message)) emit_functions(message, &written, 0);
   }
   gen_emit(scope, gen_format("\n#endif  // %s", guard));
 }
@@ -239,12 +258,12 @@ void gen_emit_quick_header(gen_scope scope) {
 void gen_emit_quick_loop(gen_scope scope) {
   gen_emit(scope,
            gen_format("\nstatic HLOPB_WIDE const uint8_t *%s(hlopb_decoder *d, const uint8_t *p, "
-                      "const uint8_t *end, uint8_t tag, uint32_t depth) {",
+                      "const uint8_t *end, uint8_t tag) {",
                       gen_name(scope, "$Pquick_loop_$S")));
   if (has_stencils(scope.message)) gen_emit(scope, "  hlopb_quick_use_stencils(d, &$D);");
   gen_emit(
       scope,
-      gen_format("  hlopb_quick_loop loop = hlopb_quick_start(d, depth, $Pfixed_words_$S);\n"
+      gen_format("  hlopb_quick_loop loop = hlopb_quick_start(d);\n"
                  "  hlopb_word element;\n"
                  "  for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {\n"
                  "    if (!%s(&loop, in, &element)) break;\n"

@@ -4672,48 +4672,48 @@ static inline int64_t hlopb_BufferAllocationProto_size(const hlopb_BufferAllocat
 }
 static inline bool hlopb_BufferAllocationProto_is_thread_local(
     const hlopb_BufferAllocationProto *m) {
-  return (bool)hlopb_slot(m, HLOPB_RARE + 4);
+  return (bool)hlopb_slot(m, 3);
 }
 static inline bool hlopb_BufferAllocationProto_is_entry_computation_parameter(
     const hlopb_BufferAllocationProto *m) {
-  return (bool)hlopb_slot(m, HLOPB_RARE + 5);
+  return (bool)hlopb_slot(m, 4);
 }
 static inline int64_t hlopb_BufferAllocationProto_parameter_number(
     const hlopb_BufferAllocationProto *m) {
-  return (int64_t)hlopb_slot(m, HLOPB_RARE + 6);
+  return (int64_t)hlopb_slot(m, 5);
 }
 static inline bool hlopb_BufferAllocationProto_maybe_live_out(
     const hlopb_BufferAllocationProto *m) {
-  return (bool)hlopb_slot(m, HLOPB_RARE + 7);
+  return (bool)hlopb_slot(m, 6);
 }
 static inline int64_t hlopb_BufferAllocationProto_color(const hlopb_BufferAllocationProto *m) {
-  return (int64_t)hlopb_slot(m, HLOPB_RARE + 8);
+  return (int64_t)hlopb_slot(m, HLOPB_RARE + 4);
 }
 static inline size_t hlopb_BufferAllocationProto_assigned_size(
     const hlopb_BufferAllocationProto *m) {
-  return hlopb_span_size(hlopb_slot(m, 3));
+  return hlopb_span_size(hlopb_slot(m, 7));
 }
 static inline const hlopb_BufferAllocationProto_Assigned *hlopb_BufferAllocationProto_assigned(
     const hlopb_BufferAllocationProto *m, size_t i) {
-  return (const hlopb_BufferAllocationProto_Assigned *)hlopb_span_at64(hlopb_slot(m, 3), i);
+  return (const hlopb_BufferAllocationProto_Assigned *)hlopb_span_at64(hlopb_slot(m, 7), i);
 }
 static inline size_t hlopb_BufferAllocationProto_parameter_shape_index_size(
     const hlopb_BufferAllocationProto *m) {
-  return hlopb_span_size(hlopb_slot(m, HLOPB_RARE + 9));
+  return hlopb_span_size(hlopb_slot(m, HLOPB_RARE + 5));
 }
 static inline int64_t hlopb_BufferAllocationProto_parameter_shape_index(
     const hlopb_BufferAllocationProto *m, size_t i) {
-  return (int64_t)hlopb_span_at64(hlopb_slot(m, HLOPB_RARE + 9), i);
+  return (int64_t)hlopb_span_at64(hlopb_slot(m, HLOPB_RARE + 5), i);
 }
 static inline bool hlopb_BufferAllocationProto_is_tuple(const hlopb_BufferAllocationProto *m) {
-  return (bool)hlopb_slot(m, HLOPB_RARE + 10);
+  return (bool)hlopb_slot(m, HLOPB_RARE + 6);
 }
 static inline bool hlopb_BufferAllocationProto_is_constant(const hlopb_BufferAllocationProto *m) {
-  return (bool)hlopb_slot(m, HLOPB_RARE + 11);
+  return (bool)hlopb_slot(m, HLOPB_RARE + 7);
 }
 static inline bool hlopb_BufferAllocationProto_is_parameter_aliased_with_output(
     const hlopb_BufferAllocationProto *m) {
-  return (bool)hlopb_slot(m, HLOPB_RARE + 12);
+  return (bool)hlopb_slot(m, HLOPB_RARE + 8);
 }
 static inline bool hlopb_BufferAllocationProto_set_index(hlopb_BufferAllocationProto *m,
     int64_t value) {

@@ -59,7 +59,7 @@ struct hlopb_descriptor {
                      uint32_t depth);
   // The loop for a run of these (see messages/decode/quick_steps.h), or NULL.
   const uint8_t *(*quick)(struct hlopb_decoder *decoder, const uint8_t *p, const uint8_t *end,
-                          uint8_t tag, uint32_t depth);
+                          uint8_t tag);
   uint16_t field_count;
   uint16_t rare_slots;  // With those that every type has.
   uint8_t hot_slots;

@@ -30,11 +30,12 @@ void hlopb_decoder_init(hlopb_decoder *d, hlopb_arena *arena, size_t expected_si
   d->unsorted = NULL;
   d->share_arena = NULL;
   d->kernels = NULL;
-  d->may_be_quick = expected_size >= LEAST_QUICK_SIZE && hlopb_decoder_kernels(d)->has_wide;
+  d->is_in_loop = false;
+  d->is_wide = expected_size >= LEAST_QUICK_SIZE && hlopb_decoder_kernels(d)->has_wide;
   d->table_fields = d->harder_elements = 0;
   d->status = HLOPB_OK;
   // Only slots in use are cleared, so a small input does not pay for a large cache.
-  size_t slots = d->may_be_quick ? HLOPB_SHARE_SLOTS : 8;
+  size_t slots = d->is_wide ? HLOPB_SHARE_SLOTS : 8;
   while (slots < HLOPB_SHARE_SLOTS && slots * 16 < expected_size) slots *= 2;
   d->share_mask = slots - 1;
   d->share_multiplier = UINT64_C(0x9e3779b97f4a7c15);
@@ -119,7 +120,7 @@ const void *hlopb_decode_with(const hlopb_descriptor *type, const void *data, si
   hlopb_decoder_set_input(&d, begin, size, options && options->copy_strings);
   if (setup) {
     if (setup->kernels) d.kernels = setup->kernels;
-    d.may_be_quick &= d.kernels->has_wide;
+    d.is_wide &= d.kernels->has_wide;
     d.table_only = setup->table_only;
   }
   hlopb_arena_expect(arena, size + size / 2);

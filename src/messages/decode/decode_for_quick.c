@@ -11,13 +11,13 @@ typedef struct pause {
 
 // No loop runs inside another. So a dropped element is decoded twice at most, however deep it lies.
 HLOPB_INLINE pause leave_loop(hlopb_decoder *d) {
-  d->may_be_quick = false;
+  d->is_in_loop = true;
   return (pause){d->scratch.size, d->changeable};
 }
 
 // A fault is left for the fuller decoder to find again, and so is anything that needs settling.
 HLOPB_INLINE hlopb_word back_to_loop(hlopb_decoder *d, pause before, hlopb_word value) {
-  d->may_be_quick = true;
+  d->is_in_loop = false;
   hlopb_quick_measure(d);
   if (HLOPB_LIKELY(value && d->changeable == before.changeable)) return value;
   d->scratch.size = before.elements;
@@ -30,6 +30,34 @@ hlopb_word hlopb_quick_decode(hlopb_decoder *d, const hlopb_descriptor *type, co
   return back_to_loop(d, before, hlopb_decode_and_share(d, type, p, p + size, d->quick_depth));
 }
 
+// ---- Runs
+
+hlopb_decoded_run hlopb_quick_decode_run(hlopb_decoder *d, const hlopb_descriptor *type,
+                                         hlopb_cursor in) {
+  const pause before = leave_loop(d);
+  hlopb_decoded_run run = type ? hlopb_fast_read_messages(d, in, *in.p, type, d->quick_depth)
+                               : hlopb_fast_read_texts(d, in.p, in.end, *in.p, true);
+  run.span = back_to_loop(d, before, run.span);
+  return run;
+}
+
+hlopb_decoded_run hlopb_quick_finish_run(hlopb_decoder *d, const hlopb_descriptor *type,
+                                         uint8_t tag, hlopb_cursor rest, size_t first) {
+  for (hlopb_body body; *rest.p == tag && hlopb_peek_medium(rest.p + 1, rest.end, &body);) {
+    const pause before = leave_loop(d);
+    const hlopb_word element = hlopb_decode_message(d, type, body.p, body.end, d->quick_depth);
+    if (!back_to_loop(d, before, element && hlopb_stack_push(&d->scratch, element))) {
+      d->scratch.size = first;
+      return (hlopb_decoded_run){0, NULL};
+    }
+    d->harder_elements++;
+    rest.p = type->quick(d, body.end, rest.end, tag);
+  }
+  const hlopb_decoded_run run = hlopb_fast_end_run(d, first, rest.p);
+  hlopb_quick_measure(d);
+  return run;
+}
+
 // ---- Rare fields
 
 // The next three read the value of a field of a common sort. They return its word, or 0 to leave it
@@ -39,7 +67,6 @@ HLOPB_QUICK hlopb_word read_delimited(hlopb_decoder *d, const hlopb_field *field
   if (field->flags & HLOPB_FIELD_REPEATED) {
     return field->kind == HLOPB_KIND_INT64 ? hlopb_fast_short_run64(d->arena, in.p, in.size) : 0;
   }
-  if (field->kind == HLOPB_KIND_MESSAGE) return in.size ? 0 : (hlopb_word)hlopb_empty_message;
   if (!hlopb_kind_is_text(field->kind)) return 0;
   return hlopb_fast_unusual_text(d, in.p, in.size, field->kind == HLOPB_KIND_STRING);
 }
@@ -50,6 +77,13 @@ HLOPB_QUICK hlopb_word read_known(hlopb_decoder *d, const hlopb_field *field, ui
   if (field->flags & HLOPB_FIELD_HAS_CASE) return 0;
   if ((tag & 7) == HLOPB_WIRE_BYTES && hlopb_peek_medium(in.p, in.end, &body)) {
     *next = body.end;
+    if (field->kind == HLOPB_KIND_MESSAGE && !(field->flags & HLOPB_FIELD_REPEATED)) {
+      const hlopb_word message =
+          body.size ? hlopb_decode_message(d, field->type, body.p, body.end, d->quick_depth - 1)
+                    : (hlopb_word)hlopb_empty_message;
+      if (HLOPB_UNLIKELY(!message)) *next = NULL;
+      return message;
+    }
     return read_delimited(d, field, body);
   }
   uint64_t raw;
@@ -79,13 +113,14 @@ HLOPB_QUICK const uint8_t *read_field(hlopb_decoder *d, const hlopb_descriptor *
   const uint32_t slot = field ? field->slot : HLOPB_SLOT_UNKNOWN;
   if (HLOPB_UNLIKELY(slot < HLOPB_RARE)) return NULL;
   if (HLOPB_LIKELY(in.p - start <= 2 && hlopb_frame_is_vacant(frame, slot))) {
-    const uint8_t *next = NULL;
+    const uint8_t *next = start;
     const hlopb_word word =
         field ? read_known(d, field, tag, in, &next) : read_unknown(d, start, tag, in, &next);
     if (HLOPB_USUALLY(word && next <= end)) {
       hlopb_frame_put(frame, slot, word);
       return next;
     }
+    if (HLOPB_UNLIKELY(!next)) return NULL;
   }
   return hlopb_decode_fields(d, type, frame, (hlopb_cursor){start, end}, start + 1, d->quick_depth);
 }
@@ -94,27 +129,24 @@ HLOPB_QUICK const uint8_t *read_field(hlopb_decoder *d, const hlopb_descriptor *
 // first is not known, so that returns 0.
 HLOPB_QUICK hlopb_word write_side(hlopb_decoder *d, hlopb_frame frame, size_t masks,
                                   const hlopb_word *base) {
-  hlopb_word from_base[HLOPB_QUICK_MASKS] = {0};
-  size_t words = masks;
-#pragma GCC unroll 2
-  for (size_t i = 0; i < HLOPB_QUICK_MASKS; i++) {
-    if (base && i < masks) from_base[i] = *(base - 1 - i);
-    if (HLOPB_UNLIKELY(from_base[i] & *(frame.side - 1 - i))) return 0;
-    words += hlopb_count_bits(from_base[i] | *(frame.side - 1 - i));
-  }
-  hlopb_word *side = hlopb_alloc(d->arena, words * sizeof *side);
+  const hlopb_word own[HLOPB_QUICK_MASKS] = {frame.side[-1], frame.side[-2]};
+  const hlopb_word others[HLOPB_QUICK_MASKS] = {base ? base[-1] : 0,
+                                                base && masks > 1 ? base[-2] : 0};
+  if (HLOPB_UNLIKELY((own[0] & others[0]) | (own[1] & others[1]))) return 0;
+  const size_t count = hlopb_count_bits(own[0] | others[0]) + hlopb_count_bits(own[1] | others[1]);
+  hlopb_word *side = hlopb_alloc(d->arena, (masks + count) * sizeof *side);
   if (HLOPB_UNLIKELY(!side)) {
     d->status = d->arena->failure;
     return 0;
   }
+  side[0] = own[1] | others[1];
   hlopb_word *next = side += masks;
+  side[-1] = own[0] | others[0];
 #pragma GCC unroll 2
   for (size_t i = 0; i < HLOPB_QUICK_MASKS; i++) {
-    if (i == masks) break;
-    hlopb_word mask = *(side - 1 - i) = from_base[i] | *(frame.side - 1 - i);
-    for (; mask; mask &= mask - 1) {
+    for (hlopb_word mask = own[i] | others[i]; mask; mask &= mask - 1) {
       const size_t bit = hlopb_lowest_bit(mask);
-      *next++ = from_base[i] >> bit & 1 ? *base++ : frame.side[64 * i + bit];
+      *next++ = base && others[i] >> bit & 1 ? *base++ : frame.side[64 * i + bit];
     }
   }
   return (hlopb_word)side;
@@ -141,8 +173,8 @@ static HLOPB_NOINLINE HLOPB_WIDE hlopb_word find_or_make_side(hlopb_decoder *d,
   bool admitted = false;
   // A block for the cache may point only to what is in the cache.
   if (hlopb_may_share(size, d->quick_depth) && !(base && base == d->unshared_side)) {
-    hlopb_share_key_of(&key, hlopb_side_kind(type, base), base, p, size);
-    const hlopb_word cached = hlopb_share_look_up(d, &key);
+    key = hlopb_share_key_of(hlopb_side_kind(type, base), base, p, size);
+    const hlopb_word cached = hlopb_share_look_up(d, key);
     if (cached) return cached;
     admitted = hlopb_share_admits(d, key.folded);
   }
@@ -150,7 +182,7 @@ static HLOPB_NOINLINE HLOPB_WIDE hlopb_word find_or_make_side(hlopb_decoder *d,
   hlopb_share_ticket ticket;
   if (admitted) ticket = hlopb_share_begin(d);
   const hlopb_word side = make_side(d, type, base, p, end);
-  if (admitted) hlopb_share_end(d, &ticket, &key, side);
+  if (admitted) hlopb_share_end(d, ticket, &key, side);
   d->unshared_side = admitted ? 0 : side;
   return back_to_loop(d, before, side);
 }

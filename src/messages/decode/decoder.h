@@ -27,15 +27,15 @@ enum {
 
 enum {
   HLOPB_STENCILS = 64,
-  HLOPB_STENCIL_SLOT_BITS = 10,
+  HLOPB_STENCIL_RINGS = 256,
 };
 
 // The stencils that the quick loop of one type has made (quick_stencils.h).
 typedef struct hlopb_stencils {
   const hlopb_descriptor *type;  // If NULL, the rest is not set.
   size_t count;
-  size_t patience;                               // Misses until the next is made.
-  uint16_t slots[1 << HLOPB_STENCIL_SLOT_BITS];  // Offsets into `at`, in bytes.
+  size_t patience;  // Misses until the next is made.
+  hlopb_stencil *rings[HLOPB_STENCIL_RINGS];
   hlopb_stencil at[HLOPB_STENCILS];
 } hlopb_stencils;
 
@@ -50,10 +50,10 @@ typedef struct hlopb_decoder {
   // For the quick loop that is running (quick_loop.h), which has no registers to spare for them.
   uintptr_t quick_last_room;  // The last cursor that leaves room.
   const hlopb_word *quick_elements_end;
-  size_t quick_margin;       // From there to the end of the block.
   uint32_t quick_depth;      // The least that a submessage in it has.
   hlopb_word unshared_side;  // The last side block that it made, unless that was cached.
-  bool may_be_quick;         // The processor can run quick loops, and none is running.
+  bool is_wide;              // The input is worth quick loops, and the processor can run them.
+  bool is_in_loop;           // One has called out.
   bool share_is_choosy;
   // Whether a string is simply an inline span of where the decoder sees it.
   bool direct_views;
@@ -153,27 +153,26 @@ HLOPB_FOR_GENERATED hlopb_word hlopb_decode_rest(hlopb_decoder *d, const hlopb_d
                                                  hlopb_word *message, hlopb_word *side,
                                                  hlopb_cursor in, uint32_t depth);
 
+// A run of strings or submessages.
+typedef struct hlopb_decoded_run {
+  hlopb_word span;      // 0 if it took no element.
+  const uint8_t *next;  // NULL after recording a failure.
+} hlopb_decoded_run;
+
 static inline bool hlopb_may_be_quick(const hlopb_decoder *d, const hlopb_descriptor *type,
                                       uint32_t depth) {
   // A quick loop checks no depth: it nests less than this, with the messages that it finds inline.
-  return type->quick && d->may_be_quick && depth >= HLOPB_MAX_QUICK_NESTING + HLOPB_SHORT_KEY / 2 &&
+  return type->quick && d->is_wide && !d->is_in_loop &&
+         depth >= HLOPB_MAX_QUICK_NESTING + HLOPB_SHORT_KEY / 2 &&
          (d->direct_views || d->copy_strings);
 }
 
-// hlopb_decode_elements, from an element that the quick loop did not take (decode_run.c).
-HLOPB_FOR_GENERATED const uint8_t *hlopb_decode_harder_elements(hlopb_decoder *d,
-                                                                const hlopb_descriptor *type,
-                                                                uint8_t tag, const uint8_t *p,
-                                                                const uint8_t *end, uint32_t depth);
-
 // Decodes elements with this one-byte tag onto the scratch stack, for as long as they follow each
 // other in [p, end), which has slack. `depth` is theirs. Returns where it stopped, or NULL.
-static inline const uint8_t *hlopb_decode_elements(hlopb_decoder *d, const hlopb_descriptor *type,
-                                                   uint8_t tag, const uint8_t *p,
-                                                   const uint8_t *end, uint32_t depth) {
-  if (hlopb_may_be_quick(d, type, depth)) p = type->quick(d, p, end, tag, depth);
-  return *p == tag ? hlopb_decode_harder_elements(d, type, tag, p, end, depth) : p;
-}
+HLOPB_FOR_GENERATED const uint8_t *hlopb_decode_elements(hlopb_decoder *d,
+                                                         const hlopb_descriptor *type, uint8_t tag,
+                                                         const uint8_t *p, const uint8_t *end,
+                                                         uint32_t depth);
 
 // ---- Storing values (decode_values.c). These return a status, for the caller to record.
 

@@ -39,45 +39,15 @@ hlopb_word hlopb_fast_pop_run(hlopb_decoder *d, size_t first, const uint8_t *nex
   return status ? hlopb_decoder_fail(d, status, next - 1) : span;
 }
 
-static HLOPB_COLD hlopb_fast_run out_of_memory(hlopb_decoder *d, const uint8_t *tag) {
-  return (hlopb_fast_run){hlopb_decoder_fail(d, d->arena->failure, tag), NULL};
-}
-
-// ---- Shared messages
-
-static HLOPB_NOINLINE hlopb_fast_run any_shared(hlopb_decoder *d, const uint8_t *p,
-                                                const uint8_t *end, uint8_t tag,
-                                                const hlopb_descriptor *type, uint32_t depth) {
-  const size_t first = d->scratch.size;
-  for (hlopb_body body; *p == tag && hlopb_peek_medium(p + 1, end, &body); p = body.end) {
-    const hlopb_word element = hlopb_decode_shared(d, type, body, depth);
-    if (HLOPB_UNLIKELY(!element)) return (hlopb_fast_run){0, NULL};
-    if (!hlopb_stack_push(&d->scratch, element)) return out_of_memory(d, p);
-  }
-  return hlopb_fast_end_run(d, first, p);
-}
-
-hlopb_fast_run hlopb_fast_read_shared(hlopb_decoder *d, const uint8_t *p, const uint8_t *end,
-                                      uint8_t tag, const hlopb_descriptor *type, uint32_t depth) {
-  hlopb_word *elements =
-      hlopb_share_cannot_be_too_deep(HLOPB_SHORT_KEY, depth) ? room_for_few(d) : NULL;
-  if (HLOPB_LIKELY(elements)) {
-    hlopb_body body = {.end = p};
-    for (size_t count = 1; count <= FEW && hlopb_peek_short(body.end + 1, end, &body) &&
-                           hlopb_share_find(d, type, body, &elements[count - 1]);
-         count++) {
-      if (*body.end != tag) return (hlopb_fast_run){keep_few(d, elements, count), body.end};
-    }
-    hlopb_arena_trim_to(d->arena, elements);
-  }
-  return any_shared(d, p, end, tag, type, depth);
+static HLOPB_COLD hlopb_decoded_run out_of_memory(hlopb_decoder *d, const uint8_t *tag) {
+  return (hlopb_decoded_run){hlopb_decoder_fail(d, d->arena->failure, tag), NULL};
 }
 
 // ---- Strings. Their tags and short lengths are ASCII, so a run is validated and copied as one.
 
-static HLOPB_NOINLINE hlopb_fast_run any_texts(hlopb_decoder *d, const uint8_t *begin,
-                                               const uint8_t *end, uint8_t tag, bool validate) {
-  const hlopb_fast_run left_to_the_tables = {0, begin};
+static HLOPB_NOINLINE hlopb_decoded_run any_texts(hlopb_decoder *d, const uint8_t *begin,
+                                                  const uint8_t *end, uint8_t tag, bool validate) {
+  const hlopb_decoded_run left_to_the_tables = {0, begin};
   const uint8_t *p = begin;
   size_t count = 0;
   for (hlopb_body body; *p == tag && p != end; p = body.end, count++) {
@@ -97,11 +67,11 @@ static HLOPB_NOINLINE hlopb_fast_run any_texts(hlopb_decoder *d, const uint8_t *
   for (size_t i = 0; i < count; i++, kept += 2 + kept[1]) {
     elements[i] = hlopb_span_inline((uintptr_t)kept + 2, kept[1]);
   }
-  return (hlopb_fast_run){span, p};
+  return (hlopb_decoded_run){span, p};
 }
 
-hlopb_fast_run hlopb_fast_read_texts(hlopb_decoder *d, const uint8_t *p, const uint8_t *end,
-                                     uint8_t tag, bool validate) {
+hlopb_decoded_run hlopb_fast_read_texts(hlopb_decoder *d, const uint8_t *p, const uint8_t *end,
+                                        uint8_t tag, bool validate) {
   hlopb_word *elements = d->direct_views ? room_for_few(d) : NULL;
   if (HLOPB_LIKELY(elements)) {
     hlopb_body body = {.end = p};
@@ -109,7 +79,7 @@ hlopb_fast_run hlopb_fast_read_texts(hlopb_decoder *d, const uint8_t *p, const u
       elements[count - 1] = hlopb_span_inline((uintptr_t)body.p, body.size);
       if (*body.end == tag && body.end != end) continue;
       if (!hlopb_peek_is_ascii(p, (size_t)(body.end - p))) break;
-      return (hlopb_fast_run){keep_few(d, elements, count), body.end};
+      return (hlopb_decoded_run){keep_few(d, elements, count), body.end};
     }
     hlopb_arena_trim_to(d->arena, elements);
   }

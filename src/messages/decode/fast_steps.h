@@ -206,19 +206,10 @@ HLOPB_INLINE bool hlopb_fast_shared(hlopb_fast *f, hlopb_step step, const hlopb_
 
 // ---- Runs of strings or submessages (fast_runs.c), whose tag has one byte
 
-typedef struct hlopb_fast_run {
-  hlopb_word span;      // 0 if it took no element.
-  const uint8_t *next;  // NULL after recording a failure.
-} hlopb_fast_run;
-
-// For these two, `tag` is at `p`.
-HLOPB_FOR_GENERATED hlopb_fast_run hlopb_fast_read_texts(hlopb_decoder *d, const uint8_t *p,
-                                                         const uint8_t *end, uint8_t tag,
-                                                         bool validate);
-HLOPB_FOR_GENERATED hlopb_fast_run hlopb_fast_read_shared(hlopb_decoder *d, const uint8_t *p,
-                                                          const uint8_t *end, uint8_t tag,
-                                                          const hlopb_descriptor *type,
-                                                          uint32_t depth);
+// `tag` is at `p`.
+HLOPB_FOR_GENERATED hlopb_decoded_run hlopb_fast_read_texts(hlopb_decoder *d, const uint8_t *p,
+                                                            const uint8_t *end, uint8_t tag,
+                                                            bool validate);
 
 // Moves the words on the scratch stack from index `first` up to the arena. Returns them as a span,
 // or 0 after recording a failure before `next`.
@@ -226,18 +217,26 @@ HLOPB_FOR_GENERATED hlopb_word hlopb_fast_pop_run(hlopb_decoder *d, size_t first
                                                   const uint8_t *next);
 
 // The same for a run that stops at `next`, and may have no element.
-HLOPB_INLINE hlopb_fast_run hlopb_fast_end_run(hlopb_decoder *d, size_t first,
-                                               const uint8_t *next) {
-  if (HLOPB_UNLIKELY(d->scratch.size == first)) return (hlopb_fast_run){0, next};
+HLOPB_INLINE hlopb_decoded_run hlopb_fast_end_run(hlopb_decoder *d, size_t first,
+                                                  const uint8_t *next) {
+  if (HLOPB_UNLIKELY(d->scratch.size == first)) return (hlopb_decoded_run){0, next};
   const hlopb_word span = hlopb_fast_pop_run(d, first, next);
-  return (hlopb_fast_run){span, span ? next : NULL};
+  return (hlopb_decoded_run){span, span ? next : NULL};
+}
+
+HLOPB_INLINE hlopb_decoded_run hlopb_fast_read_messages(hlopb_decoder *d, hlopb_cursor in,
+                                                        uint8_t tag, const hlopb_descriptor *type,
+                                                        uint32_t depth) {
+  const size_t first = d->scratch.size;
+  const uint8_t *next = hlopb_decode_elements(d, type, tag, in.p, in.end, depth);
+  return HLOPB_LIKELY(next) ? hlopb_fast_end_run(d, first, next) : (hlopb_decoded_run){0, NULL};
 }
 
 HLOPB_INLINE bool hlopb_fast_is_at_run(const hlopb_fast *f, hlopb_step step) {
   return hlopb_step_tag_size(step) == 1 && hlopb_step_is_at(step, f->in.p);
 }
 
-HLOPB_INLINE bool hlopb_fast_take_run(hlopb_fast *f, hlopb_step step, hlopb_fast_run run) {
+HLOPB_INLINE bool hlopb_fast_take_run(hlopb_fast *f, hlopb_step step, hlopb_decoded_run run) {
   if (HLOPB_LIKELY(run.span)) hlopb_fast_take(f, step, run.span, run.next);
   return HLOPB_LIKELY(run.next != NULL);
 }
@@ -250,22 +249,12 @@ HLOPB_INLINE bool hlopb_fast_texts(hlopb_fast *f, hlopb_step step) {
                                    step.kind == HLOPB_KIND_STRING));
 }
 
-HLOPB_INLINE bool hlopb_fast_shared_run(hlopb_fast *f, hlopb_step step,
-                                        const hlopb_descriptor *type) {
+HLOPB_INLINE bool hlopb_fast_messages(hlopb_fast *f, hlopb_step step,
+                                      const hlopb_descriptor *type) {
   return !hlopb_fast_is_at_run(f, step) ||
-         hlopb_fast_take_run(
-             f, step,
-             hlopb_fast_read_shared(f->d, f->in.p, f->in.end, (uint8_t)hlopb_step_tag(step), type,
-                                    f->depth - 1));
-}
-
-HLOPB_INLINE bool hlopb_fast_message_run(hlopb_fast *f, hlopb_step step,
-                                         const hlopb_descriptor *type) {
-  if (!hlopb_fast_is_at_run(f, step)) return true;
-  const size_t first = f->d->scratch.size;
-  const uint8_t *next = hlopb_decode_elements(f->d, type, (uint8_t)hlopb_step_tag(step), f->in.p,
-                                              f->in.end, f->depth - 1);
-  return HLOPB_LIKELY(next) && hlopb_fast_take_run(f, step, hlopb_fast_end_run(f->d, first, next));
+         hlopb_fast_take_run(f, step,
+                             hlopb_fast_read_messages(f->d, f->in, (uint8_t)hlopb_step_tag(step),
+                                                      type, f->depth - 1));
 }
 
 #endif  // HLOPB_MESSAGES_FAST_STEPS_H

@@ -1,13 +1,14 @@
 // The frame of a quick loop (see quick_steps.h): moving from element to element, and its memory.
 //
 // The loop takes memory at its own copy of the arena's cursor, in two ways. *Fixed* amounts, such
-// as a message's hot slots, need no check: hlopb-gen adds up the most that an element can take, and
-// every check leaves that much over. Any other amount comes out of the *room* that a check finds.
-// What a dropped element took stays taken, as the cache may point into it.
+// as a message's hot slots, need no check: every check leaves HLOPB_QUICK_FIXED_WORDS over, and
+// hlopb-gen sees that no element takes more. Any other amount comes out of the *room* that a check
+// finds. What a dropped element took stays taken, as the cache may point into it.
 #ifndef HLOPB_MESSAGES_QUICK_LOOP_H
 #define HLOPB_MESSAGES_QUICK_LOOP_H
 
 #include "messages/decode/decoder.h"
+#include "messages/decode/step.h"
 #include "wire/wide.h"
 
 #define HLOPB_QUICK HLOPB_INLINE HLOPB_WIDE
@@ -24,15 +25,18 @@ typedef struct hlopb_quick_loop {
 HLOPB_INLINE void hlopb_quick_measure(hlopb_decoder *d) {
   // With no room the loop stops, and so lets the owner of a share arena empty it.
   const uintptr_t end = hlopb_decoder_shares_too_much(d) ? 0 : d->arena->low_end;
-  d->quick_last_room = end ? end - d->quick_margin : 0;
+  d->quick_last_room =
+      end ? end - HLOPB_QUICK_ROOM - HLOPB_QUICK_FIXED_WORDS * sizeof(hlopb_word) : 0;
   d->quick_elements_end = d->scratch.words + d->scratch.capacity;
 }
 
-HLOPB_QUICK hlopb_quick_loop hlopb_quick_start(hlopb_decoder *d, uint32_t depth,
-                                               size_t fixed_words) {
-  d->quick_margin = HLOPB_QUICK_ROOM + fixed_words * sizeof(hlopb_word);
+// Due before any loop but an inner one. `depth` is that of its elements.
+HLOPB_INLINE void hlopb_quick_prepare(hlopb_decoder *d, uint32_t depth) {
   d->quick_depth = depth - HLOPB_MAX_QUICK_NESTING;
   hlopb_quick_measure(d);
+}
+
+HLOPB_QUICK hlopb_quick_loop hlopb_quick_start(hlopb_decoder *d) {
   return (hlopb_quick_loop){d, (hlopb_word *)d->arena->cursor, d->scratch.words + d->scratch.size};
 }
 
@@ -58,7 +62,7 @@ HLOPB_QUICK bool hlopb_quick_resume(hlopb_quick_loop *loop) {
 HLOPB_QUICK bool hlopb_quick_next(const hlopb_quick_loop *loop, const uint8_t *p,
                                   const uint8_t *end, uint8_t tag, hlopb_body *body) {
   return HLOPB_LIKELY(*p == tag) && HLOPB_LIKELY(loop->elements != loop->d->quick_elements_end) &&
-         hlopb_quick_is_roomy(loop) && HLOPB_LIKELY(hlopb_peek_mixed(p + 1, end, body));
+         hlopb_quick_is_roomy(loop) && HLOPB_LIKELY(hlopb_peek_even(p + 1, end, body));
 }
 
 HLOPB_QUICK void hlopb_quick_keep(hlopb_quick_loop *loop, hlopb_word element) {
@@ -98,5 +102,17 @@ HLOPB_FOR_GENERATED hlopb_word hlopb_quick_decode_side(hlopb_decoder *d,
                                                        const hlopb_descriptor *type,
                                                        hlopb_word base, const uint8_t *p,
                                                        const uint8_t *end);
+
+// The run at `in.p`: of shared messages, or of strings if `type` is NULL.
+HLOPB_FOR_GENERATED hlopb_decoded_run hlopb_quick_decode_run(hlopb_decoder *d,
+                                                             const hlopb_descriptor *type,
+                                                             hlopb_cursor in);
+
+// A run that an inner loop has left: its elements on the scratch stack from index `first` up, and
+// any at the start of `rest`.
+HLOPB_FOR_GENERATED hlopb_decoded_run hlopb_quick_finish_run(hlopb_decoder *d,
+                                                             const hlopb_descriptor *type,
+                                                             uint8_t tag, hlopb_cursor rest,
+                                                             size_t first);
 
 #endif  // HLOPB_MESSAGES_QUICK_LOOP_H

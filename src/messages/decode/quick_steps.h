@@ -23,7 +23,7 @@ typedef struct hlopb_quick {
   hlopb_body body;  // Of the length-delimited field being read.
   hlopb_word *message;
   hlopb_word side;
-  hlopb_cursor early;  // The rare fields that came before a hot one, if `p` is not NULL.
+  hlopb_cursor early;  // The rare fields that came before a hot one.
 } hlopb_quick;
 
 // Bit n of `written` says that slot n needs no clearing.
@@ -92,44 +92,38 @@ HLOPB_QUICK bool hlopb_quick_packed(hlopb_quick *q, hlopb_step step) {
 
 // ---- Strings and bytes
 
-// Points `*text` to a copy in the arena.
-HLOPB_QUICK bool hlopb_quick_copy(hlopb_quick_loop *loop, const uint8_t **text, size_t size) {
-  if (HLOPB_UNLIKELY(size > HLOPB_QUICK_ROOM || !hlopb_quick_has_room(loop))) return false;
-  *text = hlopb_copy_with_slack(loop->cursor, *text, size);
-  hlopb_quick_use(loop, (size + 7) / 8);
+// Validates the stretch that holds the text of `count` slots from the step's on. If the options say
+// so, it also moves them to a copy.
+HLOPB_QUICK bool hlopb_quick_keep_texts(hlopb_quick *q, hlopb_step step, size_t count,
+                                        const uint8_t *p, size_t size) {
+  if (step.kind == HLOPB_KIND_STRING && HLOPB_UNLIKELY(!hlopb_wide_is_ascii(p, size))) return false;
+  if (HLOPB_USUALLY(!q->loop->d->copy_strings)) return true;
+  if (HLOPB_UNLIKELY(size > HLOPB_QUICK_ROOM || !hlopb_quick_has_room(q->loop))) return false;
+  const void *copy = hlopb_copy_with_slack(q->loop->cursor, p, size);
+  hlopb_quick_use(q->loop, (size + 7) / 8);
+  for (size_t i = 0; i < count; i++)
+    q->message[step.slot + i] += hlopb_span_inline((uintptr_t)copy - (uintptr_t)p, 0);
   return true;
+}
+
+HLOPB_QUICK bool hlopb_quick_view(hlopb_quick *q, hlopb_step step) {
+  return hlopb_quick_take(q, step, hlopb_span_inline((uintptr_t)q->body.p, q->body.size),
+                          q->body.end);
 }
 
 HLOPB_QUICK bool hlopb_quick_text(hlopb_quick *q, hlopb_step step) {
-  if (HLOPB_UNLIKELY(!hlopb_quick_body(q, step))) return false;
-  const uint8_t *text = q->body.p;
-  const size_t size = q->body.size;
-  if (step.kind == HLOPB_KIND_STRING && HLOPB_UNLIKELY(!hlopb_wide_is_ascii(text, size)))
-    return false;
-  if (HLOPB_SELDOM(q->loop->d->copy_strings) && !hlopb_quick_copy(q->loop, &text, size))
-    return false;
-  return hlopb_quick_take(q, step, hlopb_span_inline((uintptr_t)text, size), q->body.end);
+  return hlopb_quick_body(q, step) && hlopb_quick_view(q, step) &&
+         hlopb_quick_keep_texts(q, step, 1, q->body.p, q->body.size);
 }
 
-// Two strings that are always there, such as a name and an opcode, are tested and copied as one
-// stretch. The tag and the short length between them are ASCII too.
+// Two strings side by side that are always there, such as a name and an opcode, are tested and
+// copied as one stretch. The tag and the short length between them are ASCII too.
 HLOPB_QUICK bool hlopb_quick_two_texts(hlopb_quick *q, hlopb_step first, hlopb_step second) {
   const uint8_t *start = q->in.p;
-  if (HLOPB_UNLIKELY(!hlopb_quick_short_body(q, first))) return false;
-  q->message[first.slot] = hlopb_span_inline((uintptr_t)q->body.p, q->body.size);
-  q->in.p = q->body.end;
-  if (HLOPB_UNLIKELY(!hlopb_step_is_at(second, q->in.p) || !hlopb_quick_short_body(q, second)))
-    return false;
-  hlopb_quick_take(q, second, hlopb_span_inline((uintptr_t)q->body.p, q->body.size), q->body.end);
-  const size_t size = (size_t)(q->in.p - start);
-  if (HLOPB_UNLIKELY(!hlopb_wide_is_ascii(start, size))) return false;
-  if (HLOPB_USUALLY(!q->loop->d->copy_strings)) return true;
-  const uint8_t *copy = start;
-  if (HLOPB_UNLIKELY(!hlopb_quick_copy(q->loop, &copy, size))) return false;
-  const hlopb_word moved = hlopb_span_inline((uintptr_t)copy - (uintptr_t)start, 0);
-  q->message[first.slot] += moved;
-  q->message[second.slot] += moved;
-  return true;
+  return hlopb_quick_short_body(q, first) && hlopb_quick_view(q, first) &&
+         HLOPB_LIKELY(hlopb_step_is_at(second, q->in.p)) && hlopb_quick_short_body(q, second) &&
+         hlopb_quick_view(q, second) &&
+         hlopb_quick_keep_texts(q, first, 2, start, (size_t)(q->in.p - start));
 }
 
 // ---- Submessages
@@ -173,7 +167,7 @@ HLOPB_QUICK bool hlopb_quick_find(const hlopb_decoder *d, hlopb_share_kind kind,
 }
 
 HLOPB_QUICK bool hlopb_quick_shared(hlopb_quick *q, hlopb_step step, const hlopb_descriptor *type) {
-  if (HLOPB_UNLIKELY(!hlopb_quick_short_body(q, step))) return false;
+  if (HLOPB_UNLIKELY(!hlopb_quick_body(q, step))) return false;
   hlopb_decoder *d = q->loop->d;
   const hlopb_body in = q->body;
   hlopb_word message;
@@ -211,30 +205,31 @@ HLOPB_QUICK bool hlopb_quick_skip(hlopb_cursor *in, uint32_t number) {
   return in->p == in->end;
 }
 
-// Sets aside the fields before the step's. Where they end need only be a guess: the cache has no
-// key but whole fields, and bytes that are anything else do not decode.
-HLOPB_QUICK bool hlopb_quick_pass_rare(hlopb_quick *q, hlopb_step step) {
+// Sets aside any fields before the step's, unless `is_none` says so. Where they end need only be a
+// guess: the cache has no key but whole fields, and bytes that are anything else do not decode.
+HLOPB_QUICK bool hlopb_quick_pass_rare(hlopb_quick *q, hlopb_step step, bool is_none) {
   const uint8_t *early = q->in.p;
-  if (q->early.p) return true;
-  // A value seldom looks like a tag of two bytes.
-  const uint8_t *guess = early + hlopb_wide_find(early, (uint8_t)hlopb_step_tag(step));
-  if (hlopb_step_tag_size(step) == 2 &&
-      HLOPB_CHANCE(guess < q->in.end && hlopb_step_is_at(step, guess), 0.95)) {
-    q->in.p = guess;
-  } else if (HLOPB_UNLIKELY(!hlopb_quick_skip(&q->in, step.number))) {
-    return false;
+  if (HLOPB_SELDOM(!is_none)) {
+    // A value seldom looks like a tag of two bytes.
+    const uint8_t *guess = early + hlopb_wide_find(early, (uint8_t)hlopb_step_tag(step));
+    if (hlopb_step_tag_size(step) == 2 &&
+        HLOPB_CHANCE(guess < q->in.end && hlopb_step_is_at(step, guess), 0.95)) {
+      q->in.p = guess;
+    } else if (HLOPB_UNLIKELY(!hlopb_quick_skip(&q->in, step.number))) {
+      return false;
+    }
   }
-  if (q->in.p != early) q->early = (hlopb_cursor){early, q->in.p};
+  q->early = (hlopb_cursor){early, q->in.p};
   return true;
 }
 
-// Replaces `*side`, which may be 0, with a block that has the fields in `in` too. There are some.
+// Replaces `*side`, which may be 0, with a block that has the fields in `in` too.
 HLOPB_QUICK bool hlopb_quick_add_rare(hlopb_quick_loop *loop, const hlopb_descriptor *type,
                                       hlopb_cursor in, hlopb_word *side) {
   hlopb_decoder *d = loop->d;
   const hlopb_share_kind kind = hlopb_side_kind(type, *side);
   const size_t size = (size_t)(in.end - in.p);
-  if (HLOPB_USUALLY(size <= sizeof(uint64_t))) {
+  if (HLOPB_USUALLY(size - 1 < sizeof(uint64_t))) {
     const uint64_t key = hlopb_wide_word(in.p, size);
     const uint64_t *entry = hlopb_share_entry(d, hlopb_share_any_slot(d, key + *side));
     if (HLOPB_LIKELY(entry[HLOPB_ENTRY_IDENTITY] == kind + size) &&
@@ -242,7 +237,7 @@ HLOPB_QUICK bool hlopb_quick_add_rare(hlopb_quick_loop *loop, const hlopb_descri
       *side = entry[HLOPB_ENTRY_VALUE];
       return true;
     }
-  } else if (hlopb_quick_find(d, kind, *side, in.p, size, side)) {
+  } else if (size == 0 || hlopb_quick_find(d, kind, *side, in.p, size, side)) {
     return true;
   }
   hlopb_quick_pause(loop);
@@ -253,9 +248,10 @@ HLOPB_QUICK bool hlopb_quick_add_rare(hlopb_quick_loop *loop, const hlopb_descri
 // The end of a message whose type has rare fields: those that were set aside, and all that are
 // left.
 HLOPB_QUICK bool hlopb_quick_end_rare(hlopb_quick *q, const hlopb_descriptor *type, bool stencils) {
-  if (HLOPB_SELDOM(q->early.p) && !hlopb_quick_add_rare(q->loop, type, q->early, &q->side))
+  if (HLOPB_SELDOM(q->early.p != q->early.end) &&
+      !hlopb_quick_add_rare(q->loop, type, q->early, &q->side))
     return false;
-  if ((stencils ? HLOPB_SELDOM(!hlopb_quick_done(q)) : HLOPB_USUALLY(!hlopb_quick_done(q))) &&
+  if ((!stencils || HLOPB_SELDOM(!hlopb_quick_done(q))) &&
       !hlopb_quick_add_rare(q->loop, type, q->in, &q->side)) {
     return false;
   }

@@ -2,7 +2,7 @@
 #include "messages/decode/share.h"
 
 // The first word of the pool is the identity of no entry, for vacant slots to name.
-enum { FIRST_ENTRY = 1, LONGEST_ENTRY = HLOPB_ENTRY_KEY + HLOPB_KEY_PIECES * HLOPB_WORDS };
+enum { FIRST_ENTRY = 1, LONGEST_ENTRY = HLOPB_ENTRY_KEY + HLOPB_LONGEST_KEY / 8 };
 
 static void empty_pool(hlopb_decoder *d) {
   memset(d->share_slots, 0, (d->share_mask + 1) * sizeof *d->share_slots);
@@ -16,38 +16,47 @@ void hlopb_decoder_forget_shared(hlopb_decoder *d) {
   d->stencils.type = NULL;
 }
 
-static HLOPB_COLD void make_room(hlopb_decoder *d) {
-  if (d->share_is_choosy) {
-    empty_pool(d);
-  } else {
+// For a pool that is over half full.
+static HLOPB_NOINLINE void make_room(hlopb_decoder *d) {
+  if (!d->share_is_choosy) {
     d->share_is_choosy = true;
     memset(d->share_misses, 0, sizeof d->share_misses);
+  } else if (d->share_used > HLOPB_SHARE_POOL_WORDS - LONGEST_ENTRY) {
+    empty_pool(d);
   }
 }
 
-hlopb_word hlopb_share_end(hlopb_decoder *d, const hlopb_share_ticket *ticket,
-                           const hlopb_share_key *key, hlopb_word value) {
-  d->arena = ticket->arena;
-  d->direct_views = ticket->direct_views;
-  d->copy_strings = ticket->copy_strings;
-  if (!value || d->changeable != ticket->changeable) return value;
-  const size_t most =
-      d->share_is_choosy ? HLOPB_SHARE_POOL_WORDS - LONGEST_ENTRY : HLOPB_SHARE_POOL_WORDS / 2;
-  if (d->share_used > most) make_room(d);
+bool hlopb_share_entry_has(const uint64_t *entry, const uint8_t *p, size_t size) {
+  const uint64_t *words = entry + HLOPB_ENTRY_KEY;
+  for (; size > HLOPB_SHORT_KEY; size -= HLOPB_SHORT_KEY) {
+    if (!hlopb_words_equal(hlopb_peek_words(p, HLOPB_SHORT_KEY), words)) return false;
+    p += HLOPB_SHORT_KEY;
+    words += HLOPB_WORDS;
+  }
+  return hlopb_words_equal(hlopb_peek_words(p, size), words);
+}
 
+void hlopb_share_add(hlopb_decoder *d, const hlopb_share_key *key, hlopb_word value) {
+  if (HLOPB_UNLIKELY(d->share_used > HLOPB_SHARE_POOL_WORDS / 2)) make_room(d);
   uint16_t *slots = d->share_slots;
   const size_t slot = hlopb_share_slot(d, key->folded);
-  if (slots[slot]) slots[slot ^ 1] = slots[slot];
+  if (HLOPB_SELDOM(slots[slot])) slots[slot ^ 1] = slots[slot];
   slots[slot] = (uint16_t)d->share_used;
   uint64_t *entry = &d->share_pool[d->share_used];
   entry[HLOPB_ENTRY_IDENTITY] = key->identity;
   entry[HLOPB_ENTRY_VALUE] = value;
-  for (size_t i = 0; i < key->pieces; i++) {
-    memcpy(entry + HLOPB_ENTRY_KEY + i * HLOPB_WORDS, &key->at[i], sizeof *key->at);
+  uint64_t *words = entry + HLOPB_ENTRY_KEY;
+  const uint8_t *p = key->p;
+  size_t size = key->size;
+  for (; HLOPB_SELDOM(size > HLOPB_SHORT_KEY); size -= HLOPB_SHORT_KEY) {
+    memcpy(words, p, HLOPB_SHORT_KEY);
+    p += HLOPB_SHORT_KEY;
+    words += HLOPB_WORDS;
     HLOPB_KEEP_LOOP();
   }
-  d->share_used += HLOPB_ENTRY_KEY + key->pieces * HLOPB_WORDS;
-  return value;
+  const hlopb_words last = hlopb_peek_words(p, size);
+  memcpy(words, &last, sizeof last);
+  d->share_used = (size_t)(words + HLOPB_WORDS - d->share_pool);
 }
 
 static hlopb_word decode_afresh(hlopb_decoder *d, const hlopb_descriptor *type, const uint8_t *p,
@@ -60,11 +69,10 @@ hlopb_word hlopb_decode_and_share(hlopb_decoder *d, const hlopb_descriptor *type
   const size_t size = (size_t)(end - p);
   if (size == 0) return (hlopb_word)hlopb_empty_message;
   if (!hlopb_may_share(size, depth)) return decode_afresh(d, type, p, end, depth);
-  hlopb_share_key key;
-  hlopb_share_key_of(&key, hlopb_message_kind(type), 0, p, size);
-  const hlopb_word cached = hlopb_share_look_up(d, &key);
+  const hlopb_share_key key = hlopb_share_key_of(hlopb_message_kind(type), 0, p, size);
+  const hlopb_word cached = hlopb_share_look_up(d, key);
   if (cached) return cached;
   if (!hlopb_share_admits(d, key.folded)) return decode_afresh(d, type, p, end, depth);
   const hlopb_share_ticket ticket = hlopb_share_begin(d);
-  return hlopb_share_end(d, &ticket, &key, decode_afresh(d, type, p, end, depth));
+  return hlopb_share_end(d, ticket, &key, decode_afresh(d, type, p, end, depth));
 }

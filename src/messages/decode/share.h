@@ -22,18 +22,18 @@ enum {
 
 enum { HLOPB_LONGEST_KEY = 6 * HLOPB_SHORT_KEY };
 
-// What a key's bytes are decoded as. Kinds are no closer than short keys are long, and no key is
-// empty, so the sum of a kind and a size tells both.
+// What a key's bytes are decoded as: four times the address of an object of two words or more. So
+// kinds are no closer than short keys are long, and the sum of a kind and a size tells both.
 typedef uint64_t hlopb_share_kind;
-_Static_assert(sizeof(hlopb_descriptor) > HLOPB_SHORT_KEY, "two keys could have one identity");
+_Static_assert(sizeof(hlopb_descriptor) >= 4 * sizeof(hlopb_word), "a type stands for two kinds");
 
 HLOPB_INLINE hlopb_share_kind hlopb_message_kind(const hlopb_descriptor *type) {
-  return (uintptr_t)type;
+  return 4 * (uintptr_t)type;
 }
 
 // For a side block that also has the fields of `base`, unless that is 0.
 HLOPB_INLINE hlopb_share_kind hlopb_side_kind(const hlopb_descriptor *type, hlopb_word base) {
-  return -(base ? base : (uintptr_t)type) * HLOPB_SHORT_KEY;
+  return 4 * (base ? base - sizeof(hlopb_word) : (uintptr_t)type + 2 * sizeof(hlopb_word));
 }
 
 HLOPB_INLINE uint64_t hlopb_share_identity(hlopb_share_kind kind, size_t size) {
@@ -52,27 +52,21 @@ static inline bool hlopb_may_share(size_t size, uint32_t depth) {
 
 // ---- Any key (share.c)
 
-enum { HLOPB_KEY_PIECES = HLOPB_LONGEST_KEY / HLOPB_SHORT_KEY };
-
-// Its bytes are in whole pieces, with zeros after the last.
 typedef struct hlopb_share_key {
+  const uint8_t *p;
+  size_t size;
   uint64_t identity;
   uint64_t folded;
-  size_t pieces;
-  hlopb_words at[HLOPB_KEY_PIECES];
 } hlopb_share_key;
 
 // For 1 to HLOPB_LONGEST_KEY bytes, which have slack. `seed` is added to what they fold to.
-HLOPB_INLINE void hlopb_share_key_of(hlopb_share_key *key, hlopb_share_kind kind, uint64_t seed,
-                                     const uint8_t *p, size_t size) {
-  key->identity = hlopb_share_identity(kind, size);
-  key->pieces = 0;
-  for (; HLOPB_SELDOM(size > HLOPB_SHORT_KEY); p += HLOPB_SHORT_KEY, size -= HLOPB_SHORT_KEY) {
-    memcpy(&key->at[key->pieces], p, HLOPB_SHORT_KEY);
-    seed += hlopb_words_fold(key->at[key->pieces++]);
-  }
-  key->at[key->pieces] = hlopb_peek_words(p, size);
-  key->folded = seed + hlopb_words_fold(key->at[key->pieces++]);
+HLOPB_INLINE hlopb_share_key hlopb_share_key_of(hlopb_share_kind kind, uint64_t seed,
+                                                const uint8_t *p, size_t size) {
+  size_t at = 0;
+  for (; HLOPB_SELDOM(size - at > HLOPB_SHORT_KEY); at += HLOPB_SHORT_KEY)
+    seed += hlopb_words_fold(hlopb_peek_words(p + at, HLOPB_SHORT_KEY));
+  seed += hlopb_words_fold(hlopb_peek_words(p + at, size - at));
+  return (hlopb_share_key){p, size, hlopb_share_identity(kind, size), seed};
 }
 
 // For when all slots are in use, as they are whenever a quick loop runs.
@@ -84,18 +78,18 @@ HLOPB_INLINE size_t hlopb_share_slot(const hlopb_decoder *d, uint64_t folded) {
   return hlopb_share_any_slot(d, folded) & d->share_mask;
 }
 
+bool hlopb_share_entry_has(const uint64_t *entry, const uint8_t *p, size_t size);
+
 // The cached value, or 0. A key has two slots, side by side, and the one used last is first.
-HLOPB_INLINE hlopb_word hlopb_share_look_up(hlopb_decoder *d, const hlopb_share_key *key) {
-  const size_t slot = hlopb_share_slot(d, key->folded);
+HLOPB_INLINE hlopb_word hlopb_share_look_up(hlopb_decoder *d, hlopb_share_key key) {
+  const size_t slot = hlopb_share_slot(d, key.folded);
   uint16_t *slots = d->share_slots;
 #pragma GCC unroll 2
   for (size_t way = 0; way < 2; way++) {
     const uint16_t index = slots[slot ^ way];
     const uint64_t *entry = &d->share_pool[index];
-    if (entry[HLOPB_ENTRY_IDENTITY] != key->identity) continue;
-    const uint64_t *words = entry + HLOPB_ENTRY_KEY;
-    for (size_t i = 0; hlopb_words_equal(key->at[i], words); words += HLOPB_WORDS) {
-      if (++i < key->pieces) continue;
+    if (HLOPB_SELDOM(entry[HLOPB_ENTRY_IDENTITY] == key.identity) &&
+        hlopb_share_entry_has(entry, key.p, key.size)) {
       slots[slot ^ way] = slots[slot];
       slots[slot] = index;
       return entry[HLOPB_ENTRY_VALUE];
@@ -134,8 +128,18 @@ HLOPB_INLINE hlopb_share_ticket hlopb_share_begin(hlopb_decoder *d) {
   return ticket;
 }
 
-hlopb_word hlopb_share_end(hlopb_decoder *d, const hlopb_share_ticket *ticket,
-                           const hlopb_share_key *key, hlopb_word value);
+void hlopb_share_add(hlopb_decoder *d, const hlopb_share_key *key, hlopb_word value);
+
+HLOPB_INLINE hlopb_word hlopb_share_end(hlopb_decoder *d, hlopb_share_ticket ticket,
+                                        const hlopb_share_key *key, hlopb_word value) {
+  if (d->share_arena) {
+    d->arena = ticket.arena;
+    d->direct_views = ticket.direct_views;
+    d->copy_strings = ticket.copy_strings;
+  }
+  if (HLOPB_LIKELY(value && d->changeable == ticket.changeable)) hlopb_share_add(d, key, value);
+  return value;
+}
 
 // The message in [p, end), which has slack: from the cache, or decoded and perhaps cached.
 HLOPB_FOR_GENERATED hlopb_word hlopb_decode_and_share(hlopb_decoder *d,

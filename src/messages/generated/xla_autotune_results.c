@@ -12,7 +12,7 @@ static hlopb_word hlopb_fast_decode_AutotuneResults(hlopb_decoder *d, const uint
   if (!hlopb_fast_begin(&f, d, &hlopb_table_AutotuneResults, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
   hlopb_fast_number(&f, step_version);
-  if (!hlopb_fast_message_run(&f, step_results, &hlopb_table_AutotuneResults_Entry)) return 0;
+  if (!hlopb_fast_messages(&f, step_results, &hlopb_table_AutotuneResults_Entry)) return 0;
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 

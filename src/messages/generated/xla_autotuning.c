@@ -139,7 +139,7 @@ static hlopb_word hlopb_fast_decode_AutotuningLog(hlopb_decoder *d, const uint8_
   if (!hlopb_fast_begin(&f, d, &hlopb_table_AutotuningLog, (hlopb_cursor){p, end}, depth, HOT_SLOTS,
       RARE_SLOTS, side)) return f.result;
   if (!hlopb_fast_message(&f, step_instr, &hlopb_table_Any)) return 0;
-  if (!hlopb_fast_message_run(&f, step_results, &hlopb_table_AutotuneResult)) return 0;
+  if (!hlopb_fast_messages(&f, step_results, &hlopb_table_AutotuneResult)) return 0;
   if (!hlopb_fast_message(&f, step_cudnn_version, &hlopb_table_CudnnVersion)) return 0;
   if (!hlopb_fast_message(&f, step_compute_capability, &hlopb_table_ComputeCapability)) return 0;
   hlopb_fast_text(&f, step_device_pci_bus_id);

@@ -4,8 +4,8 @@
 #include "xla_service_hlo.quick.h"
 
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_LogicalBufferProto(hlopb_decoder *d,
-    const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
-  hlopb_quick_loop loop = hlopb_quick_start(d, depth, hlopb_fixed_words_LogicalBufferProto);
+    const uint8_t *p, const uint8_t *end, uint8_t tag) {
+  hlopb_quick_loop loop = hlopb_quick_start(d);
   hlopb_word element;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_LogicalBufferProto_in_xla_service_hlo(&loop, in, &element)) break;
@@ -29,7 +29,9 @@ static hlopb_word hlopb_fast_decode_LogicalBufferProto(hlopb_decoder *d, const u
   hlopb_fast_number(&f, step_id);
   hlopb_fast_number(&f, step_size);
   if (!hlopb_fast_message(&f, step_defined_at, &hlopb_table_LogicalBufferProto_Location)) return 0;
-  hlopb_fast_number(&f, step_color);
+  if (HLOPB_SELDOM(!hlopb_fast_done(&f))) {
+    hlopb_fast_number(&f, step_color);
+  }
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
@@ -48,37 +50,48 @@ static hlopb_word hlopb_fast_decode_LogicalBufferProto_Location(hlopb_decoder *d
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
+static HLOPB_WIDE const uint8_t *hlopb_quick_loop_BufferAllocationProto(hlopb_decoder *d,
+    const uint8_t *p, const uint8_t *end, uint8_t tag) {
+  hlopb_quick_loop loop = hlopb_quick_start(d);
+  hlopb_word element;
+  for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
+    if (!quick_BufferAllocationProto_in_xla_service_hlo(&loop, in, &element)) break;
+    hlopb_quick_keep(&loop, element);
+  }
+  hlopb_quick_pause(&loop);
+  return p;
+}
+
 static hlopb_word hlopb_fast_decode_BufferAllocationProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
   const hlopb_step step_index = {1, HLOPB_KIND_INT64, 1, 0};
   const hlopb_step step_size = {2, HLOPB_KIND_INT64, 2, 0};
-  const hlopb_step step_is_thread_local = {3, HLOPB_KIND_BOOL, HLOPB_RARE + 4, 0};
-  const hlopb_step step_is_entry_computation_parameter = {5, HLOPB_KIND_BOOL, HLOPB_RARE + 5, 0};
-  const hlopb_step step_parameter_number = {6, HLOPB_KIND_INT64, HLOPB_RARE + 6, 0};
-  const hlopb_step step_maybe_live_out = {7, HLOPB_KIND_BOOL, HLOPB_RARE + 7, 0};
-  const hlopb_step step_color = {8, HLOPB_KIND_INT64, HLOPB_RARE + 8, 0};
-  const hlopb_step step_assigned = {9, HLOPB_KIND_MESSAGE, 3, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_is_thread_local = {3, HLOPB_KIND_BOOL, 3, 0};
+  const hlopb_step step_is_entry_computation_parameter = {5, HLOPB_KIND_BOOL, 4, 0};
+  const hlopb_step step_parameter_number = {6, HLOPB_KIND_INT64, 5, 0};
+  const hlopb_step step_maybe_live_out = {7, HLOPB_KIND_BOOL, 6, 0};
+  const hlopb_step step_color = {8, HLOPB_KIND_INT64, HLOPB_RARE + 4, 0};
+  const hlopb_step step_assigned = {9, HLOPB_KIND_MESSAGE, 7, HLOPB_FIELD_REPEATED};
   const hlopb_step step_parameter_shape_index =
-      {10, HLOPB_KIND_INT64, HLOPB_RARE + 9, HLOPB_FIELD_REPEATED};
-  const hlopb_step step_is_tuple = {11, HLOPB_KIND_BOOL, HLOPB_RARE + 10, 0};
-  const hlopb_step step_is_constant = {12, HLOPB_KIND_BOOL, HLOPB_RARE + 11, 0};
-  const hlopb_step step_is_parameter_aliased_with_output =
-      {13, HLOPB_KIND_BOOL, HLOPB_RARE + 12, 0};
-  enum { HOT_SLOTS = 3, RARE_SLOTS = 13 };
+      {10, HLOPB_KIND_INT64, HLOPB_RARE + 5, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_is_tuple = {11, HLOPB_KIND_BOOL, HLOPB_RARE + 6, 0};
+  const hlopb_step step_is_constant = {12, HLOPB_KIND_BOOL, HLOPB_RARE + 7, 0};
+  const hlopb_step step_is_parameter_aliased_with_output = {13, HLOPB_KIND_BOOL, HLOPB_RARE + 8, 0};
+  enum { HOT_SLOTS = 7, RARE_SLOTS = 9 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_BufferAllocationProto, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
   hlopb_fast_number(&f, step_index);
   hlopb_fast_number(&f, step_size);
+  hlopb_fast_number(&f, step_is_thread_local);
+  hlopb_fast_number(&f, step_is_entry_computation_parameter);
+  hlopb_fast_number(&f, step_parameter_number);
+  hlopb_fast_number(&f, step_maybe_live_out);
   if (HLOPB_SELDOM(!hlopb_step_is_at(step_assigned, f.in.p))) {
-    hlopb_fast_number(&f, step_is_thread_local);
-    hlopb_fast_number(&f, step_is_entry_computation_parameter);
-    hlopb_fast_number(&f, step_parameter_number);
-    hlopb_fast_number(&f, step_maybe_live_out);
     hlopb_fast_number(&f, step_color);
   }
-  if (!hlopb_fast_message_run(&f, step_assigned,
+  if (!hlopb_fast_messages(&f, step_assigned,
       &hlopb_table_BufferAllocationProto_Assigned)) return 0;
   if (HLOPB_SELDOM(!hlopb_fast_done(&f))) {
     hlopb_fast_packed(&f, step_parameter_shape_index);
@@ -90,10 +103,9 @@ static hlopb_word hlopb_fast_decode_BufferAllocationProto(hlopb_decoder *d, cons
 }
 
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_BufferAllocationProto_Assigned(hlopb_decoder *d,
-    const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
+    const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_use_stencils(d, &hlopb_table_BufferAllocationProto_Assigned);
-  hlopb_quick_loop loop =
-      hlopb_quick_start(d, depth, hlopb_fixed_words_BufferAllocationProto_Assigned);
+  hlopb_quick_loop loop = hlopb_quick_start(d);
   hlopb_word element;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_BufferAllocationProto_Assigned_in_xla_service_hlo(&loop, in, &element)) break;
@@ -122,8 +134,8 @@ static hlopb_word hlopb_fast_decode_BufferAllocationProto_Assigned(hlopb_decoder
 }
 
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_HeapSimulatorTrace_Event(hlopb_decoder *d,
-    const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
-  hlopb_quick_loop loop = hlopb_quick_start(d, depth, hlopb_fixed_words_HeapSimulatorTrace_Event);
+    const uint8_t *p, const uint8_t *end, uint8_t tag) {
+  hlopb_quick_loop loop = hlopb_quick_start(d);
   hlopb_word element;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_HeapSimulatorTrace_Event_in_xla_service_hlo(&loop, in, &element)) break;
@@ -137,8 +149,8 @@ static hlopb_word hlopb_fast_decode_HeapSimulatorTrace_Event(hlopb_decoder *d, c
     const uint8_t *end, uint32_t depth) {
   const hlopb_step step_kind = {1, HLOPB_KIND_ENUM, 1, 0};
   const hlopb_step step_buffer_id = {2, HLOPB_KIND_INT64, 2, 0};
-  const hlopb_step step_computation_name = {3, HLOPB_KIND_STRING, 3, 0};
-  const hlopb_step step_instruction_name = {4, HLOPB_KIND_STRING, 4, 0};
+  const hlopb_step step_computation_name = {3, HLOPB_KIND_STRING, 3, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_instruction_name = {4, HLOPB_KIND_STRING, 4, HLOPB_STEP_ALWAYS};
   const hlopb_step step_share_with_canonical_id = {5, HLOPB_KIND_INT64, 5, 0};
   enum { HOT_SLOTS = 5, RARE_SLOTS = 4 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
@@ -149,14 +161,15 @@ static hlopb_word hlopb_fast_decode_HeapSimulatorTrace_Event(hlopb_decoder *d, c
   hlopb_fast_number(&f, step_buffer_id);
   hlopb_fast_text(&f, step_computation_name);
   hlopb_fast_text(&f, step_instruction_name);
-  hlopb_fast_number(&f, step_share_with_canonical_id);
+  if (HLOPB_SELDOM(!hlopb_fast_done(&f))) {
+    hlopb_fast_number(&f, step_share_with_canonical_id);
+  }
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_BufferAssignmentProto_BufferAlias(
-    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
-  hlopb_quick_loop loop =
-      hlopb_quick_start(d, depth, hlopb_fixed_words_BufferAssignmentProto_BufferAlias);
+    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
+  hlopb_quick_loop loop = hlopb_quick_start(d);
   hlopb_word element;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_BufferAssignmentProto_BufferAlias_in_xla_service_hlo(&loop, in, &element)) break;
@@ -167,9 +180,8 @@ static HLOPB_WIDE const uint8_t *hlopb_quick_loop_BufferAssignmentProto_BufferAl
 }
 
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_BufferAssignmentProto_PeakBuffers(
-    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
-  hlopb_quick_loop loop =
-      hlopb_quick_start(d, depth, hlopb_fixed_words_BufferAssignmentProto_PeakBuffers);
+    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
+  hlopb_quick_loop loop = hlopb_quick_start(d);
   hlopb_word element;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_BufferAssignmentProto_PeakBuffers_in_xla_service_hlo(&loop, in, &element)) break;
@@ -258,29 +270,29 @@ static const struct {
     // size
     {NULL, 2, 2, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(11, 30)},
     // is_thread_local
-    {NULL, 3, HLOPB_RARE + 4, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(10, 35)},
+    {NULL, 3, 3, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(10, 35)},
     // is_entry_computation_parameter
-    {NULL, 5, HLOPB_RARE + 5, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(9, 51)},
+    {NULL, 5, 4, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(9, 51)},
     // parameter_number
-    {NULL, 6, HLOPB_RARE + 6, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(8, 82)},
+    {NULL, 6, 5, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(8, 82)},
     // maybe_live_out
-    {NULL, 7, HLOPB_RARE + 7, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(7, 99)},
+    {NULL, 7, 6, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(7, 99)},
     // color
-    {NULL, 8, HLOPB_RARE + 8, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 114)},
+    {NULL, 8, HLOPB_RARE + 4, HLOPB_KIND_INT64, 0, HLOPB_NAME_AT(6, 114)},
     // assigned
-    {&hlopb_table_BufferAllocationProto_Assigned, 9, 3, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
+    {&hlopb_table_BufferAllocationProto_Assigned, 9, 7, HLOPB_KIND_MESSAGE, HLOPB_FIELD_REPEATED,
         HLOPB_NAME_AT(5, 120)},
     // parameter_shape_index
-    {NULL, 10, HLOPB_RARE + 9, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
+    {NULL, 10, HLOPB_RARE + 5, HLOPB_KIND_INT64, HLOPB_FIELD_REPEATED | HLOPB_FIELD_PACKED,
         HLOPB_NAME_AT(4, 129)},
     // is_tuple
-    {NULL, 11, HLOPB_RARE + 10, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(3, 151)},
+    {NULL, 11, HLOPB_RARE + 6, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(3, 151)},
     // is_constant
-    {NULL, 12, HLOPB_RARE + 11, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 160)},
+    {NULL, 12, HLOPB_RARE + 7, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(2, 160)},
     // is_parameter_aliased_with_output
-    {NULL, 13, HLOPB_RARE + 12, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 172)},
+    {NULL, 13, HLOPB_RARE + 8, HLOPB_KIND_BOOL, 0, HLOPB_NAME_AT(1, 172)},
   },
-  {0, 1, 7, 2, 3, 4, 5, 6, 8, 9, 10, 11},
+  {0, 1, 2, 3, 4, 5, 7, 6, 8, 9, 10, 11},
   "index\0"
   "size\0"
   "is_thread_local\0"
@@ -298,9 +310,10 @@ const hlopb_descriptor hlopb_table_BufferAllocationProto = {
     .full_name = "xla.BufferAllocationProto",
     .fields = fields_BufferAllocationProto.fields,
     .fast = hlopb_fast_decode_BufferAllocationProto,
+    .quick = hlopb_quick_loop_BufferAllocationProto,
     .field_count = 12,
-    .rare_slots = 13,
-    .hot_slots = 3,
+    .rare_slots = 9,
+    .hot_slots = 7,
     .flags = 0,
     .indexed = 16,
 };

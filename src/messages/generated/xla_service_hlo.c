@@ -4,9 +4,9 @@
 #include "xla_service_hlo.quick.h"
 
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_HloInstructionProto(hlopb_decoder *d,
-    const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
+    const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_use_stencils(d, &hlopb_table_HloInstructionProto);
-  hlopb_quick_loop loop = hlopb_quick_start(d, depth, hlopb_fixed_words_HloInstructionProto);
+  hlopb_quick_loop loop = hlopb_quick_start(d);
   hlopb_word element;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_HloInstructionProto_in_xla_service_hlo(&loop, in, &element)) break;
@@ -40,7 +40,7 @@ static hlopb_word hlopb_fast_decode_HloInstructionProto(hlopb_decoder *d, const 
   if (!hlopb_fast_shared(&f, step_shape, &hlopb_table_ShapeProto)) return 0;
   if (!hlopb_fast_message(&f, step_metadata, &hlopb_table_OpMetadata)) return 0;
   if (HLOPB_SELDOM(!hlopb_step_is_at(step_id, f.in.p))) {
-    if (!hlopb_fast_shared(&f, step_literal, &hlopb_table_LiteralProto)) return 0;
+    if (!hlopb_fast_message(&f, step_literal, &hlopb_table_LiteralProto)) return 0;
     hlopb_fast_number(&f, step_parameter_number);
     hlopb_fast_packed(&f, step_dimensions);
     if (!hlopb_fast_catch_up(&f, step_id)) return 0;
@@ -71,11 +71,23 @@ static hlopb_word hlopb_fast_decode_HloInstructionProto_SliceDimensions(hlopb_de
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
+static HLOPB_WIDE const uint8_t *hlopb_quick_loop_HloComputationProto(hlopb_decoder *d,
+    const uint8_t *p, const uint8_t *end, uint8_t tag) {
+  hlopb_quick_loop loop = hlopb_quick_start(d);
+  hlopb_word element;
+  for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
+    if (!quick_HloComputationProto_in_xla_service_hlo(&loop, in, &element)) break;
+    hlopb_quick_keep(&loop, element);
+  }
+  hlopb_quick_pause(&loop);
+  return p;
+}
+
 static hlopb_word hlopb_fast_decode_HloComputationProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step step_name = {1, HLOPB_KIND_STRING, 1, 0};
+  const hlopb_step step_name = {1, HLOPB_KIND_STRING, 1, HLOPB_STEP_ALWAYS};
   const hlopb_step step_instructions = {2, HLOPB_KIND_MESSAGE, 2, HLOPB_FIELD_REPEATED};
-  const hlopb_step step_program_shape = {4, HLOPB_KIND_MESSAGE, 3, 0};
+  const hlopb_step step_program_shape = {4, HLOPB_KIND_MESSAGE, 3, HLOPB_STEP_ALWAYS};
   const hlopb_step step_id = {5, HLOPB_KIND_INT64, 4, 0};
   const hlopb_step step_root_id = {6, HLOPB_KIND_INT64, 5, 0};
   const hlopb_step step_is_fusion_computation = {7, HLOPB_KIND_BOOL, 6, 0};
@@ -86,7 +98,7 @@ static hlopb_word hlopb_fast_decode_HloComputationProto(hlopb_decoder *d, const 
   if (!hlopb_fast_begin(&f, d, &hlopb_table_HloComputationProto, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
   hlopb_fast_text(&f, step_name);
-  if (!hlopb_fast_message_run(&f, step_instructions, &hlopb_table_HloInstructionProto)) return 0;
+  if (!hlopb_fast_messages(&f, step_instructions, &hlopb_table_HloInstructionProto)) return 0;
   if (!hlopb_fast_message(&f, step_program_shape, &hlopb_table_ProgramShapeProto)) return 0;
   hlopb_fast_number(&f, step_id);
   hlopb_fast_number(&f, step_root_id);
@@ -123,10 +135,9 @@ static hlopb_word hlopb_fast_decode_HloScheduleProto_SequencesEntry(hlopb_decode
 }
 
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_HloInputOutputAliasProto_AliasEntryProto(
-    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
+    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_use_stencils(d, &hlopb_table_HloInputOutputAliasProto_AliasEntryProto);
-  hlopb_quick_loop loop =
-      hlopb_quick_start(d, depth, hlopb_fixed_words_HloInputOutputAliasProto_AliasEntryProto);
+  hlopb_quick_loop loop = hlopb_quick_start(d);
   hlopb_word element;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_hlo(&loop, in,
@@ -138,9 +149,8 @@ static HLOPB_WIDE const uint8_t *hlopb_quick_loop_HloInputOutputAliasProto_Alias
 }
 
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_StackFrameIndexProto_FileLocation(
-    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
-  hlopb_quick_loop loop =
-      hlopb_quick_start(d, depth, hlopb_fixed_words_StackFrameIndexProto_FileLocation);
+    hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
+  hlopb_quick_loop loop = hlopb_quick_start(d);
   hlopb_word element;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_StackFrameIndexProto_FileLocation_in_xla_service_hlo(&loop, in, &element)) break;
@@ -173,9 +183,8 @@ static hlopb_word hlopb_fast_decode_StackFrameIndexProto_FileLocation(hlopb_deco
 }
 
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_StackFrameIndexProto_StackFrame(hlopb_decoder *d,
-    const uint8_t *p, const uint8_t *end, uint8_t tag, uint32_t depth) {
-  hlopb_quick_loop loop =
-      hlopb_quick_start(d, depth, hlopb_fixed_words_StackFrameIndexProto_StackFrame);
+    const uint8_t *p, const uint8_t *end, uint8_t tag) {
+  hlopb_quick_loop loop = hlopb_quick_start(d);
   hlopb_word element;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_StackFrameIndexProto_StackFrame_in_xla_service_hlo(&loop, in, &element)) break;
@@ -734,6 +743,7 @@ const hlopb_descriptor hlopb_table_HloComputationProto = {
         "root_name\0",
     .fields = fields_HloComputationProto.fields,
     .fast = hlopb_fast_decode_HloComputationProto,
+    .quick = hlopb_quick_loop_HloComputationProto,
     .field_count = 7,
     .rare_slots = 4,
     .hot_slots = 7,

@@ -5,6 +5,7 @@
 
 #include "hlopb/generated/xla_service_hlo.h"
 
+#include "messages/decode/quick_runs.h"
 #include "messages/decode/quick_stencils.h"
 
 HLOPB_QUICK bool quick_OpMetadata_in_xla_service_hlo(hlopb_quick_loop *loop, hlopb_body in,
@@ -43,10 +44,9 @@ HLOPB_QUICK bool quick_HloInstructionProto_in_xla_service_hlo(hlopb_quick_loop *
   if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_metadata))) return false;
   if (HLOPB_UNLIKELY(!quick_OpMetadata_in_xla_service_hlo(loop, q.body, result))) return false;
   hlopb_quick_take(&q, step_metadata, *result, q.body.end);
-  if (HLOPB_SELDOM(!hlopb_step_is_at(step_id, q.in.p))) {
-    if (!hlopb_step_is_at(step_parameter_number, q.in.p) &&
-        !hlopb_quick_pass_rare(&q, step_id)) return false;
-  }
+  if (!hlopb_quick_pass_rare(&q, step_id,
+      hlopb_step_is_at(step_id, q.in.p) || hlopb_step_is_at(step_parameter_number,
+      q.in.p))) return false;
   if (!hlopb_quick_stamp(&q, 5, /*has_runs=*/true)) {
     const uint8_t *start = q.in.p;
     if (HLOPB_SELDOM(hlopb_step_is_at(step_parameter_number, q.in.p))) {
@@ -65,7 +65,61 @@ HLOPB_QUICK bool quick_HloInstructionProto_in_xla_service_hlo(hlopb_quick_loop *
   *result = (hlopb_word)q.message;
   return hlopb_quick_end_rare(&q, &hlopb_table_HloInstructionProto, /*stencils=*/true);
 }
-enum { hlopb_fixed_words_HloInstructionProto = 16 };
+
+HLOPB_QUICK bool quick_ProgramShapeProto_in_xla_service_hlo(hlopb_quick_loop *loop, hlopb_body in,
+    hlopb_word *result) {
+  const hlopb_step step_parameters = {1, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_result = {2, HLOPB_KIND_MESSAGE, 2, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_parameter_names = {3, HLOPB_KIND_STRING, 3, HLOPB_FIELD_REPEATED};
+  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/3, /*written=*/0x4);
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_parameters, q.in.p))) {
+    if (!hlopb_quick_shared_run(&q, step_parameters, &hlopb_table_ShapeProto)) return false;
+  }
+  if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_result, q.in.p))) return false;
+  if (!hlopb_quick_shared(&q, step_result, &hlopb_table_ShapeProto)) return false;
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_parameter_names, q.in.p))) {
+    if (!hlopb_quick_texts(&q, step_parameter_names)) return false;
+  }
+  *result = (hlopb_word)q.message;
+  return HLOPB_LIKELY(hlopb_quick_done(&q));
+}
+
+HLOPB_QUICK bool quick_HloComputationProto_in_xla_service_hlo(hlopb_quick_loop *loop, hlopb_body in,
+    hlopb_word *result) {
+  const hlopb_step step_name = {1, HLOPB_KIND_STRING, 1, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_instructions = {2, HLOPB_KIND_MESSAGE, 2, HLOPB_FIELD_REPEATED};
+  const hlopb_step step_program_shape = {4, HLOPB_KIND_MESSAGE, 3, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_id = {5, HLOPB_KIND_INT64, 4, 0};
+  const hlopb_step step_root_id = {6, HLOPB_KIND_INT64, 5, 0};
+  const hlopb_step step_is_fusion_computation = {7, HLOPB_KIND_BOOL, 6, 0};
+  const hlopb_step step_execution_thread = {8, HLOPB_KIND_STRING, 7, 0};
+  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/7, /*written=*/0xa);
+  if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_name, q.in.p))) return false;
+  if (!hlopb_quick_text(&q, step_name)) return false;
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_instructions, q.in.p))) {
+    if (!hlopb_quick_inner_loop(&q, step_instructions,
+        &hlopb_table_HloInstructionProto)) return false;
+  }
+  if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_program_shape, q.in.p))) return false;
+  if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_program_shape))) return false;
+  if (HLOPB_UNLIKELY(
+      !quick_ProgramShapeProto_in_xla_service_hlo(loop, q.body, result))) return false;
+  hlopb_quick_take(&q, step_program_shape, *result, q.body.end);
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_id, q.in.p))) {
+    if (!hlopb_quick_number(&q, step_id)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_root_id, q.in.p))) {
+    if (!hlopb_quick_number(&q, step_root_id)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_is_fusion_computation, q.in.p))) {
+    if (!hlopb_quick_number(&q, step_is_fusion_computation)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_execution_thread, q.in.p))) {
+    if (!hlopb_quick_text(&q, step_execution_thread)) return false;
+  }
+  *result = (hlopb_word)q.message;
+  return HLOPB_LIKELY(hlopb_quick_done(&q));
+}
 
 HLOPB_QUICK bool quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_hlo(
     hlopb_quick_loop *loop, hlopb_body in, hlopb_word *result) {
@@ -95,7 +149,6 @@ HLOPB_QUICK bool quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_h
   *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
-enum { hlopb_fixed_words_HloInputOutputAliasProto_AliasEntryProto = 9 };
 
 HLOPB_QUICK bool quick_StackFrameIndexProto_FileLocation_in_xla_service_hlo(hlopb_quick_loop *loop,
     hlopb_body in, hlopb_word *result) {
@@ -129,7 +182,6 @@ HLOPB_QUICK bool quick_StackFrameIndexProto_FileLocation_in_xla_service_hlo(hlop
   *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
-enum { hlopb_fixed_words_StackFrameIndexProto_FileLocation = 7 };
 
 HLOPB_QUICK bool quick_StackFrameIndexProto_StackFrame_in_xla_service_hlo(hlopb_quick_loop *loop,
     hlopb_body in, hlopb_word *result) {
@@ -147,7 +199,6 @@ HLOPB_QUICK bool quick_StackFrameIndexProto_StackFrame_in_xla_service_hlo(hlopb_
   *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
-enum { hlopb_fixed_words_StackFrameIndexProto_StackFrame = 3 };
 
 HLOPB_QUICK bool quick_LogicalBufferProto_Location_in_xla_service_hlo(hlopb_quick_loop *loop,
     hlopb_body in, hlopb_word *result) {
@@ -155,9 +206,8 @@ HLOPB_QUICK bool quick_LogicalBufferProto_Location_in_xla_service_hlo(hlopb_quic
   *result = (hlopb_word)hlopb_empty_message;
   if (HLOPB_SELDOM(in.size == 0)) return true;
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/1, /*written=*/0x1);
-  if (HLOPB_SELDOM(!hlopb_step_is_at(step_instruction_id, q.in.p))) {
-    if (!hlopb_quick_pass_rare(&q, step_instruction_id)) return false;
-  }
+  if (!hlopb_quick_pass_rare(&q, step_instruction_id,
+      hlopb_step_is_at(step_instruction_id, q.in.p))) return false;
   if (HLOPB_USUALLY(hlopb_step_is_at(step_instruction_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_instruction_id)) return false;
   }
@@ -186,13 +236,12 @@ HLOPB_QUICK bool quick_LogicalBufferProto_in_xla_service_hlo(hlopb_quick_loop *l
         !quick_LogicalBufferProto_Location_in_xla_service_hlo(loop, q.body, result))) return false;
     hlopb_quick_take(&q, step_defined_at, *result, q.body.end);
   }
-  if (HLOPB_USUALLY(hlopb_step_is_at(step_color, q.in.p))) {
+  if (HLOPB_SELDOM(hlopb_step_is_at(step_color, q.in.p))) {
     if (!hlopb_quick_number(&q, step_color)) return false;
   }
   *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
-enum { hlopb_fixed_words_LogicalBufferProto = 7 };
 
 HLOPB_QUICK bool quick_BufferAllocationProto_Assigned_in_xla_service_hlo(hlopb_quick_loop *loop,
     hlopb_body in, hlopb_word *result) {
@@ -222,37 +271,69 @@ HLOPB_QUICK bool quick_BufferAllocationProto_Assigned_in_xla_service_hlo(hlopb_q
   *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
-enum { hlopb_fixed_words_BufferAllocationProto_Assigned = 9 };
+
+HLOPB_QUICK bool quick_BufferAllocationProto_in_xla_service_hlo(hlopb_quick_loop *loop,
+    hlopb_body in, hlopb_word *result) {
+  const hlopb_step step_index = {1, HLOPB_KIND_INT64, 1, 0};
+  const hlopb_step step_size = {2, HLOPB_KIND_INT64, 2, 0};
+  const hlopb_step step_is_thread_local = {3, HLOPB_KIND_BOOL, 3, 0};
+  const hlopb_step step_is_entry_computation_parameter = {5, HLOPB_KIND_BOOL, 4, 0};
+  const hlopb_step step_parameter_number = {6, HLOPB_KIND_INT64, 5, 0};
+  const hlopb_step step_maybe_live_out = {7, HLOPB_KIND_BOOL, 6, 0};
+  const hlopb_step step_assigned = {9, HLOPB_KIND_MESSAGE, 7, HLOPB_FIELD_REPEATED};
+  *result = (hlopb_word)hlopb_empty_message;
+  if (HLOPB_SELDOM(in.size == 0)) return true;
+  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/7, /*written=*/0x1);
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_index, q.in.p))) {
+    if (!hlopb_quick_number(&q, step_index)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_size, q.in.p))) {
+    if (!hlopb_quick_number(&q, step_size)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_is_thread_local, q.in.p))) {
+    if (!hlopb_quick_number(&q, step_is_thread_local)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_is_entry_computation_parameter, q.in.p))) {
+    if (!hlopb_quick_number(&q, step_is_entry_computation_parameter)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_parameter_number, q.in.p))) {
+    if (!hlopb_quick_number(&q, step_parameter_number)) return false;
+  }
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_maybe_live_out, q.in.p))) {
+    if (!hlopb_quick_number(&q, step_maybe_live_out)) return false;
+  }
+  if (!hlopb_quick_pass_rare(&q, step_assigned,
+      hlopb_step_is_at(step_assigned, q.in.p))) return false;
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_assigned, q.in.p))) {
+    if (!hlopb_quick_inner_loop(&q, step_assigned,
+        &hlopb_table_BufferAllocationProto_Assigned)) return false;
+  }
+  *result = (hlopb_word)q.message;
+  return hlopb_quick_end_rare(&q, &hlopb_table_BufferAllocationProto, /*stencils=*/false);
+}
 
 HLOPB_QUICK bool quick_HeapSimulatorTrace_Event_in_xla_service_hlo(hlopb_quick_loop *loop,
     hlopb_body in, hlopb_word *result) {
   const hlopb_step step_kind = {1, HLOPB_KIND_ENUM, 1, 0};
   const hlopb_step step_buffer_id = {2, HLOPB_KIND_INT64, 2, 0};
-  const hlopb_step step_computation_name = {3, HLOPB_KIND_STRING, 3, 0};
-  const hlopb_step step_instruction_name = {4, HLOPB_KIND_STRING, 4, 0};
+  const hlopb_step step_computation_name = {3, HLOPB_KIND_STRING, 3, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_instruction_name = {4, HLOPB_KIND_STRING, 4, HLOPB_STEP_ALWAYS};
   const hlopb_step step_share_with_canonical_id = {5, HLOPB_KIND_INT64, 5, 0};
-  *result = (hlopb_word)hlopb_empty_message;
-  if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/5, /*written=*/0);
+  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/5, /*written=*/0x18);
   if (HLOPB_USUALLY(hlopb_step_is_at(step_kind, q.in.p))) {
     if (!hlopb_quick_number(&q, step_kind)) return false;
   }
   if (HLOPB_USUALLY(hlopb_step_is_at(step_buffer_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_buffer_id)) return false;
   }
-  if (HLOPB_USUALLY(hlopb_step_is_at(step_computation_name, q.in.p))) {
-    if (!hlopb_quick_text(&q, step_computation_name)) return false;
-  }
-  if (HLOPB_USUALLY(hlopb_step_is_at(step_instruction_name, q.in.p))) {
-    if (!hlopb_quick_text(&q, step_instruction_name)) return false;
-  }
-  if (HLOPB_USUALLY(hlopb_step_is_at(step_share_with_canonical_id, q.in.p))) {
+  if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_computation_name, q.in.p))) return false;
+  if (!hlopb_quick_two_texts(&q, step_computation_name, step_instruction_name)) return false;
+  if (HLOPB_SELDOM(hlopb_step_is_at(step_share_with_canonical_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_share_with_canonical_id)) return false;
   }
   *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
-enum { hlopb_fixed_words_HeapSimulatorTrace_Event = 6 };
 
 HLOPB_QUICK bool quick_BufferAssignmentProto_BufferAlias_in_xla_service_hlo(hlopb_quick_loop *loop,
     hlopb_body in, hlopb_word *result) {
@@ -273,7 +354,6 @@ HLOPB_QUICK bool quick_BufferAssignmentProto_BufferAlias_in_xla_service_hlo(hlop
   *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
-enum { hlopb_fixed_words_BufferAssignmentProto_BufferAlias = 5 };
 
 HLOPB_QUICK bool quick_BufferAssignmentProto_PeakBuffers_in_xla_service_hlo(hlopb_quick_loop *loop,
     hlopb_body in, hlopb_word *result) {
@@ -291,6 +371,5 @@ HLOPB_QUICK bool quick_BufferAssignmentProto_PeakBuffers_in_xla_service_hlo(hlop
   *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
-enum { hlopb_fixed_words_BufferAssignmentProto_PeakBuffers = 3 };
 
 #endif  // HLOPB_GENERATED_XLA_SERVICE_HLO_H_QUICK

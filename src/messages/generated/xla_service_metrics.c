@@ -32,7 +32,7 @@ static hlopb_word hlopb_fast_decode_PassMetrics(hlopb_decoder *d, const uint8_t 
   hlopb_fast_text(&f, step_pass_name);
   if (!hlopb_fast_message(&f, step_pass_duration, &hlopb_table_Duration)) return 0;
   if (!hlopb_fast_message(&f, step_custom_metrics, &hlopb_table_Any)) return 0;
-  if (!hlopb_fast_message_run(&f, step_kv_metrics, &hlopb_table_KeyValueMetric)) return 0;
+  if (!hlopb_fast_messages(&f, step_kv_metrics, &hlopb_table_KeyValueMetric)) return 0;
   return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
@@ -71,12 +71,12 @@ static hlopb_word hlopb_fast_decode_CompilationLogEntry(hlopb_decoder *d, const 
   hlopb_fast_number(&f, step_stage);
   if (!hlopb_fast_message(&f, step_duration, &hlopb_table_Duration)) return 0;
   hlopb_fast_number(&f, step_task_index);
-  if (!hlopb_fast_message_run(&f, step_pass_metrics, &hlopb_table_PassMetrics)) return 0;
+  if (!hlopb_fast_messages(&f, step_pass_metrics, &hlopb_table_PassMetrics)) return 0;
   hlopb_fast_packed(&f, step_module_ids);
   if (!hlopb_fast_message(&f, step_job_info, &hlopb_table_JobInfo)) return 0;
   hlopb_fast_text(&f, step_hlo_module_name);
   if (HLOPB_SELDOM(!hlopb_fast_done(&f))) {
-    if (!hlopb_fast_message_run(&f, step_tag, &hlopb_table_TagMetric)) return 0;
+    if (!hlopb_fast_messages(&f, step_tag, &hlopb_table_TagMetric)) return 0;
     if (!hlopb_fast_message(&f, step_compiler_build_info, &hlopb_table_CompilerBuildInfo)) return 0;
   }
   return hlopb_fast_end(&f, /*has_maps=*/false);

@@ -16,7 +16,7 @@ static hlopb_word hlopb_fast_decode_dnn_AlgorithmProto(hlopb_decoder *d, const u
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
   hlopb_fast_number(&f, step_algo_id);
   hlopb_fast_number(&f, step_math_type);
-  if (!hlopb_fast_message_run(&f, step_tuning_knobs,
+  if (!hlopb_fast_messages(&f, step_tuning_knobs,
       &hlopb_table_dnn_AlgorithmProto_TuningKnobsEntry)) return 0;
   hlopb_fast_number(&f, step_is_cudnn_frontend);
   if (!hlopb_fast_message(&f, step_workspace_size, &hlopb_table_UInt64Value)) return 0;

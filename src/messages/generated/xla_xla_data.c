@@ -26,7 +26,7 @@ static hlopb_word hlopb_fast_decode_LayoutProto(hlopb_decoder *d, const uint8_t 
       RARE_SLOTS, side)) return f.result;
   hlopb_fast_packed(&f, step_minor_to_major);
   if (HLOPB_SELDOM(!hlopb_step_is_at(step_tail_padding_alignment_in_elements, f.in.p))) {
-    if (!hlopb_fast_message_run(&f, step_tiles, &hlopb_table_TileProto)) return 0;
+    if (!hlopb_fast_messages(&f, step_tiles, &hlopb_table_TileProto)) return 0;
     if (!hlopb_fast_catch_up(&f, step_tail_padding_alignment_in_elements)) return 0;
   }
   hlopb_fast_number(&f, step_tail_padding_alignment_in_elements);
@@ -47,7 +47,7 @@ static hlopb_word hlopb_fast_decode_ShapeProto(hlopb_decoder *d, const uint8_t *
       RARE_SLOTS, side)) return f.result;
   hlopb_fast_number(&f, step_element_type);
   hlopb_fast_packed(&f, step_dimensions);
-  if (!hlopb_fast_shared_run(&f, step_tuple_shapes, &hlopb_table_ShapeProto)) return 0;
+  if (!hlopb_fast_messages(&f, step_tuple_shapes, &hlopb_table_ShapeProto)) return 0;
   if (!hlopb_fast_shared(&f, step_layout, &hlopb_table_LayoutProto)) return 0;
   hlopb_fast_packed(&f, step_is_dynamic_dimension);
   return hlopb_fast_end(&f, /*has_maps=*/false);
@@ -56,14 +56,14 @@ static hlopb_word hlopb_fast_decode_ShapeProto(hlopb_decoder *d, const uint8_t *
 static hlopb_word hlopb_fast_decode_ProgramShapeProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
   const hlopb_step step_parameters = {1, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_REPEATED};
-  const hlopb_step step_result = {2, HLOPB_KIND_MESSAGE, 2, 0};
+  const hlopb_step step_result = {2, HLOPB_KIND_MESSAGE, 2, HLOPB_STEP_ALWAYS};
   const hlopb_step step_parameter_names = {3, HLOPB_KIND_STRING, 3, HLOPB_FIELD_REPEATED};
   enum { HOT_SLOTS = 3, RARE_SLOTS = 4 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
   hlopb_fast f;
   if (!hlopb_fast_begin(&f, d, &hlopb_table_ProgramShapeProto, (hlopb_cursor){p, end}, depth,
       HOT_SLOTS, RARE_SLOTS, side)) return f.result;
-  if (!hlopb_fast_shared_run(&f, step_parameters, &hlopb_table_ShapeProto)) return 0;
+  if (!hlopb_fast_messages(&f, step_parameters, &hlopb_table_ShapeProto)) return 0;
   if (!hlopb_fast_shared(&f, step_result, &hlopb_table_ShapeProto)) return 0;
   if (!hlopb_fast_texts(&f, step_parameter_names)) return 0;
   return hlopb_fast_end(&f, /*has_maps=*/false);
@@ -1250,7 +1250,7 @@ const hlopb_descriptor hlopb_table_LiteralProto = {
     .field_count = 36,
     .rare_slots = 39,
     .hot_slots = 1,
-    .flags = HLOPB_TYPE_SHARED,
+    .flags = 0,
     .indexed = 0,
 };
 
