@@ -16,7 +16,9 @@ get_target_property(decoders hlopb SOURCES)
 list(FILTER decoders INCLUDE REGEX "/(generated/[^/]*|(decode|fast|kernels)[^/]*|draft|map|reader|share|visit_instructions)\\.c$")
 set_property(SOURCE ${decoders} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 # By default GCC allocates registers loop by loop, and spills at the border of each rare path's loop.
-set_property(SOURCE ${decoders} APPEND PROPERTY COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fira-region=one>)
+# It also moves work from such paths up to the straight one.
+set_property(SOURCE ${decoders} APPEND PROPERTY COMPILE_OPTIONS
+  "$<$<C_COMPILER_ID:GNU>:-fira-region=one;-fno-tree-pre;-fno-code-hoisting>")
 
 # Threads are in libc itself only from glibc 2.34 on.
 target_link_libraries(hlopb PRIVATE pthread)

@@ -1,8 +1,9 @@
 // A stencil decodes up to 32 bytes of varint fields at once, given an earlier stretch that had the
 // same tags and lengths, and varints of the same sizes. hlopb_wide_stamp (wide.h) applies one.
 //
-// It picks up to four values out of the bytes. A number is picked at the index of its slot, and the
-// elements of arrays at the indices that are left.
+// It picks up to four values out of the bytes, and writes four slots. A number is picked at the
+// index of its slot. The indices that are left are for *elements*: the words of arrays and
+// submessages.
 #ifndef HLOPB_WIRE_STENCIL_H
 #define HLOPB_WIRE_STENCIL_H
 
@@ -12,6 +13,7 @@ enum {
   HLOPB_STENCIL_BYTES = 32,
   HLOPB_STENCIL_WORDS = 4,
   HLOPB_STENCIL_NO_BYTE = 0x80,
+  HLOPB_STENCIL_NO_ADDRESS = 64,
 };
 
 typedef struct hlopb_stencil {
@@ -21,12 +23,12 @@ typedef struct hlopb_stencil {
   // Which bytes are the 7-bit groups of each value: of the first 16, and of the rest.
   uint8_t picks[2][HLOPB_STENCIL_BYTES];
   uint32_t order[2 * HLOPB_STENCIL_WORDS];  // Which halves of the values each element is.
-  // For each slot, all ones if it is such; and an array's span if the elements were at address 0.
-  uint64_t is_number[HLOPB_STENCIL_WORDS];
-  uint64_t is_span[HLOPB_STENCIL_WORDS];
-  uint64_t spans[HLOPB_STENCIL_WORDS];
+  // A slot is its value where that is kept, plus the elements' address shifted up, plus an offset.
+  uint64_t keep[HLOPB_STENCIL_WORDS];
+  uint64_t shift[HLOPB_STENCIL_WORDS];
+  uint64_t offset[HLOPB_STENCIL_WORDS];
   size_t size;
-  size_t element_count;
+  size_t element_bytes;
   uint64_t side;  // For the rare fields among its bytes, or 0.
   struct hlopb_stencil *next;
 } hlopb_stencil;

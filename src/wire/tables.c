@@ -84,5 +84,5 @@ _Alignas(32) const uint64_t hlopb_join_constants[4][4] = {
     [HLOPB_JOIN_PAYLOAD] = FOUR(0x7f7f7f7f7f7f7f7f),
     [HLOPB_JOIN_BYTES] = FOUR(0x8001800180018001),
     [HLOPB_JOIN_PAIRS] = FOUR(0x4000000140000001),
-    [HLOPB_JOIN_HALVES] = FOUR(15),
+    [HLOPB_JOIN_HALVES] = FOUR(4),
 };

@@ -6,13 +6,13 @@
 //   hlopb_wide_word(p, size)         the same for up to 8, as a word
 //   hlopb_wide_add(a, b)             word by word
 //   hlopb_wide_fold(wide)            as hlopb_words_fold
-//   hlopb_wide_equals(wide, words)
+//   hlopb_wide_equals(wide, bytes)
 //   hlopb_wide_find(p, byte)         its first index in 32 bytes, or else 32 or more
 //   hlopb_wide_is_ascii(p, size)
 //   hlopb_wide_varint(&p, &value)    one of up to 8 bytes, with no branch on how many; or false
 //   hlopb_wide_fits(stencil, p)
-//   hlopb_wide_stamp(stencil, p, slots, elements, has_runs)
-//                                    writes four slots, and with `has_runs` four elements
+//   hlopb_wide_stamp(stencil, p, slots, elements, has_elements)
+//                                    writes four slots, and with `has_elements` four elements
 #ifndef HLOPB_WIRE_WIDE_H
 #define HLOPB_WIRE_WIDE_H
 

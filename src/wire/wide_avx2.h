@@ -51,8 +51,8 @@ HLOPB_INLINE HLOPB_WIDE uint64_t hlopb_wide_fold(hlopb_wide wide) {
   return (uint64_t)sums[0] + 9 * (uint64_t)sums[1];
 }
 
-HLOPB_INLINE HLOPB_WIDE bool hlopb_wide_equals(hlopb_wide wide, const uint64_t *words) {
-  return hlopb_wide_high_bits(_mm256_cmpeq_epi8(wide, hlopb_wide_load(words))) == UINT32_MAX;
+HLOPB_INLINE HLOPB_WIDE bool hlopb_wide_equals(hlopb_wide wide, const void *bytes) {
+  return hlopb_wide_high_bits(_mm256_cmpeq_epi8(wide, hlopb_wide_load(bytes))) == UINT32_MAX;
 }
 
 HLOPB_INLINE HLOPB_WIDE size_t hlopb_wide_find(const uint8_t *p, uint8_t byte) {
@@ -65,10 +65,12 @@ HLOPB_INLINE HLOPB_WIDE bool hlopb_wide_is_ascii(const uint8_t *p, size_t size) 
   if (HLOPB_CHANCE(size <= 32, 0.5)) return !_bzhi_u32(hlopb_wide_high_bits(seen), (uint32_t)size);
   // Three pieces, which may overlap, cover up to 96 bytes with no branch.
   seen |= hlopb_wide_load(p + size - 32);
-  for (; HLOPB_SELDOM(size > 96); p += 64, size -= 64) {
-    seen |= hlopb_wide_load(p + 32) | hlopb_wide_load(p + 64);
+  seen |= hlopb_wide_load(p + size / 2 - 16);
+  if (HLOPB_CHANCE(size > 96, 0.1)) {
+    HLOPB_OPAQUE(size);
+    for (size_t at = 32; at < size - 32; at += 32) seen |= hlopb_wide_load(p + at);
   }
-  return !hlopb_wide_high_bits(seen | hlopb_wide_load(p + size / 2 - 16));
+  return !hlopb_wide_high_bits(seen);
 }
 
 // Joins the 7-bit groups in each word.
@@ -77,9 +79,8 @@ HLOPB_INLINE HLOPB_WIDE hlopb_wide hlopb_wide_join(hlopb_wide bytes) {
   const hlopb_wide pairs =
       _mm256_maddubs_epi16(constant[HLOPB_JOIN_BYTES], bytes & constant[HLOPB_JOIN_PAYLOAD]);
   const hlopb_wide halves = _mm256_madd_epi16(pairs, constant[HLOPB_JOIN_PAIRS]);
-  // Counting the low half 16 times and dividing moves the high half down four bits.
-  const hlopb_wide more = _mm256_mul_epu32(halves, constant[HLOPB_JOIN_HALVES]);
-  return _mm256_srli_epi64(_mm256_add_epi64(halves, more), 4);
+  // The low half moves up to meet the high one, and then both move down.
+  return _mm256_srli_epi64(_mm256_sllv_epi32(halves, constant[HLOPB_JOIN_HALVES]), 4);
 }
 
 HLOPB_INLINE HLOPB_WIDE bool hlopb_wide_varint(const uint8_t **p, uint64_t *value) {
@@ -94,25 +95,25 @@ HLOPB_INLINE HLOPB_WIDE bool hlopb_wide_varint(const uint8_t **p, uint64_t *valu
 }
 
 HLOPB_INLINE HLOPB_WIDE bool hlopb_wide_fits(const hlopb_stencil *stencil, const uint8_t *p) {
-  return hlopb_wide_equals(hlopb_wide_load(p) & hlopb_wide_load(stencil->fixed),
-                           (const uint64_t *)stencil->expected);
+  return hlopb_wide_equals(hlopb_wide_load(p) & hlopb_wide_load(stencil->fixed), stencil->expected);
 }
 
 HLOPB_INLINE HLOPB_WIDE void hlopb_wide_stamp(const hlopb_stencil *stencil, const uint8_t *p,
-                                              uint64_t *slots, uint64_t *elements, bool has_runs) {
+                                              uint64_t *slots, uint64_t *elements,
+                                              bool has_elements) {
   // Shuffles stay inside a 128-bit half, so each half needs the bytes.
   const hlopb_wide low = _mm256_broadcastsi128_si256(hlopb_chunk_load(p));
   const hlopb_wide high = _mm256_broadcastsi128_si256(hlopb_chunk_load(p + 16));
   hlopb_wide values =
       hlopb_wide_join(_mm256_shuffle_epi8(low, hlopb_wide_load(stencil->picks[0])) |
                       _mm256_shuffle_epi8(high, hlopb_wide_load(stencil->picks[1])));
-  if (has_runs) {
-    const hlopb_wide base = _mm256_set1_epi64x((int64_t)((uintptr_t)elements << 16));
-    const hlopb_wide spans =
-        hlopb_wide_load(stencil->spans) + (base & hlopb_wide_load(stencil->is_span));
+  if (has_elements) {
+    const hlopb_wide address =
+        _mm256_sllv_epi64(_mm256_set1_epi64x((intptr_t)elements), hlopb_wide_load(stencil->shift));
     hlopb_wide_store(elements,
                      _mm256_permutevar8x32_epi32(values, hlopb_wide_load(stencil->order)));
-    values = (values & hlopb_wide_load(stencil->is_number)) | spans;
+    values =
+        (values & hlopb_wide_load(stencil->keep)) | (address + hlopb_wide_load(stencil->offset));
   }
   hlopb_wide_store(slots, values);
 }

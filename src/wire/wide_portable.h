@@ -33,8 +33,8 @@ HLOPB_INLINE uint64_t hlopb_wide_word(const uint8_t *p, size_t size) {
 
 HLOPB_INLINE uint64_t hlopb_wide_fold(hlopb_wide wide) { return hlopb_words_fold(wide); }
 
-HLOPB_INLINE bool hlopb_wide_equals(hlopb_wide wide, const uint64_t *words) {
-  return hlopb_words_equal(wide, words);
+HLOPB_INLINE bool hlopb_wide_equals(hlopb_wide wide, const void *bytes) {
+  return hlopb_words_equal(wide, hlopb_wide_load(bytes).at);
 }
 
 HLOPB_INLINE size_t hlopb_wide_find(const uint8_t *p, uint8_t byte) {
@@ -66,16 +66,18 @@ HLOPB_INLINE bool hlopb_wide_fits(const hlopb_stencil *stencil, const uint8_t *p
 }
 
 HLOPB_INLINE void hlopb_wide_stamp(const hlopb_stencil *stencil, const uint8_t *p, uint64_t *slots,
-                                   uint64_t *elements, bool has_runs) {
+                                   uint64_t *elements, bool has_elements) {
   uint64_t values[HLOPB_STENCIL_WORDS];
   hlopb_chunk_store(values, hlopb_chunk_pick(p, stencil->picks[0], stencil->picks[1]));
   hlopb_chunk_store(values + 2,
                     hlopb_chunk_pick(p, stencil->picks[0] + 16, stencil->picks[1] + 16));
 #pragma GCC unroll 4
   for (size_t i = 0; i < HLOPB_STENCIL_WORDS; i++) {
-    if (has_runs) elements[i] = values[stencil->order[2 * i] / 2];
-    const uint64_t span = stencil->spans[i] + ((uintptr_t)elements << 16 & stencil->is_span[i]);
-    slots[i] = has_runs ? (values[i] & stencil->is_number[i]) | span : values[i];
+    if (has_elements) elements[i] = values[stencil->order[2 * i] / 2];
+    const uint64_t shift = stencil->shift[i];
+    const uint64_t address = shift < HLOPB_STENCIL_NO_ADDRESS ? (uintptr_t)elements << shift : 0;
+    slots[i] =
+        has_elements ? (values[i] & stencil->keep[i]) | (address + stencil->offset[i]) : values[i];
   }
 }
 

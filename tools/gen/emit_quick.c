@@ -13,6 +13,10 @@ static bool is_inner_loop(const gen_field *field) {
   return child && field->repeated && gen_has_quick_loop(child) && !child->shared;
 }
 
+static bool is_wide(const gen_field *field) {
+  return field->kind == HLOPB_KIND_INT64 || field->kind == HLOPB_KIND_UINT64;
+}
+
 static bool is_run(const gen_field *field) {
   return field->repeated && (field->message || hlopb_kind_is_text(field->kind));
 }
@@ -21,8 +25,7 @@ static bool has_step(const gen_field *field) {
   if (!field->quick || !field->hot || field->has_case) return false;
   if (is_run(field) && (field->number >= 16 || gen_is_map(field))) return false;
   if (field->message) return field->message->shared || is_inlined(field) || is_inner_loop(field);
-  return !field->repeated || field->kind == HLOPB_KIND_STRING || field->kind == HLOPB_KIND_INT64 ||
-         field->kind == HLOPB_KIND_UINT64;
+  return !field->repeated || field->kind == HLOPB_KIND_STRING || is_wide(field);
 }
 
 static bool is_required(const gen_field *field) {
@@ -46,8 +49,8 @@ static const char *step_code(gen_scope scope) {
   if (is_inlined(field)) {
     return gen_format(
         "if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_$f))) return false;\n"
-        "if (HLOPB_UNLIKELY(!%s(loop, q.body, result))) return false;\n"
-        "hlopb_quick_take(&q, step_$f, *result, q.body.end);",
+        "if (HLOPB_UNLIKELY(!%s(loop, q.body, &q.message[$s]))) return false;\n"
+        "q.in.p = q.body.end;",
         body_name(scope, field->message));
   }
   if (field->message) {
@@ -84,7 +87,7 @@ static bool emit_early_rare(gen_scope scope, const gen_list *steps, size_t first
       !gen_has_gap(scope.message, steps, first, next)) {
     return false;
   }
-  const char *is_none = "hlopb_step_is_at(step_$f, q.in.p)";
+  const char *is_none = "HLOPB_USUALLY(hlopb_step_is_at(step_$f, q.in.p))";
   for (size_t i = first; i < next; i++) {
     is_none = gen_format("%s || hlopb_step_is_at(step_%s, q.in.p)", is_none,
                          ((const gen_field *)steps->items[i])->name);
@@ -125,20 +128,26 @@ static const gen_field *field_in_slot(const gen_message *message, uint32_t slot)
   return NULL;
 }
 
-// A stencil takes the last four hot fields of a loop's elements, if they are plain varints or runs
-// of them. Narrow ones alone are no slower in steps.
+// Whether a stencil can read it: a plain varint, a run of them, or a submessage of single ones.
+static bool suits_a_stencil(const gen_field *field) {
+  if (!field || !has_step(field) || field->number > GEN_MAX_STEP_NUMBER) return false;
+  for (uint32_t slot = 1; is_inlined(field) && slot <= field->message->hot_slots; slot++) {
+    const gen_field *inner = field_in_slot(field->message, slot);
+    if (!suits_a_stencil(inner) || inner->repeated || inner->message) return false;
+  }
+  return is_inlined(field) || is_wide(field) || field->kind == HLOPB_KIND_INT32 ||
+         field->kind == HLOPB_KIND_UINT32 || field->kind == HLOPB_KIND_ENUM;
+}
+
+// A stencil takes the last four hot fields of a loop's elements. Narrow ones alone are no slower in
+// steps.
 static bool has_stencils(const gen_message *message) {
   if (!gen_has_quick_loop(message) || message->hot_slots < HLOPB_STENCIL_WORDS) return false;
   bool wide = false;
   for (uint32_t i = 0; i < HLOPB_STENCIL_WORDS; i++) {
     const gen_field *field = field_in_slot(message, message->hot_slots - i);
-    if (!field || !has_step(field) || field->number > GEN_MAX_STEP_NUMBER) return false;
-    if (field->kind == HLOPB_KIND_INT64 || field->kind == HLOPB_KIND_UINT64) {
-      wide = true;
-    } else if (field->kind != HLOPB_KIND_INT32 && field->kind != HLOPB_KIND_UINT32 &&
-               field->kind != HLOPB_KIND_ENUM) {
-      return false;
-    }
+    if (!suits_a_stencil(field)) return false;
+    wide |= is_wide(field);
   }
   return wide;
 }
@@ -146,13 +155,15 @@ static bool has_stencils(const gen_message *message) {
 // The last four steps, for when no stencil fits.
 static void emit_stencil(gen_scope scope, const gen_list *steps) {
   const size_t first = steps->size - HLOPB_STENCIL_WORDS;
-  bool has_runs = false;
-  for (size_t i = first; i < steps->size; i++)
-    has_runs |= ((const gen_field *)steps->items[i])->repeated;
+  bool has_elements = false;
+  for (size_t i = first; i < steps->size; i++) {
+    const gen_field *field = steps->items[i];
+    has_elements |= field->repeated || field->message;
+  }
   gen_emit(gen_in_field(scope, steps->items[first]),
-           gen_format("  if (!hlopb_quick_stamp(&q, $s, /*has_runs=*/%s)) {\n"
+           gen_format("  if (!hlopb_quick_stamp(&q, $s, /*has_elements=*/%s)) {\n"
                       "    const uint8_t *start = q.in.p;",
-                      has_runs ? "true" : "false"));
+                      has_elements ? "true" : "false"));
   for (size_t i = first; i < steps->size; i++) emit_step(scope, steps, i, "    ");
   gen_emit(scope, "    if (!hlopb_quick_learn(&q, start)) return false;\n  }");
 }
@@ -185,9 +196,7 @@ static void emit_function(gen_scope scope) {
     if (is_required(field)) written |= 1U << field->slot;
   }
   if (!written) {
-    gen_emit(scope,
-             "  *result = (hlopb_word)hlopb_empty_message;\n"
-             "  if (HLOPB_SELDOM(in.size == 0)) return true;");
+    gen_emit(scope, "  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);");
   }
   const bool rare = takes_rare_fields(message);
   for (uint32_t i = 0; has_stencils(message) && i < HLOPB_STENCIL_WORDS; i++)
@@ -195,8 +204,8 @@ static void emit_function(gen_scope scope) {
   gen_emit(scope, gen_format("  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/%u, "
                              "/*written=*/%#x);",
                              message->hot_slots, written | rare));
-  emit_steps(scope, &steps);
   gen_emit(scope, "  *result = (hlopb_word)q.message;");
+  emit_steps(scope, &steps);
   gen_emit(scope, rare ? gen_format("  return hlopb_quick_end_rare(&q, &$D, /*stencils=*/%s);\n}",
                                     has_stencils(message) ? "true" : "false")
                        : "  return HLOPB_LIKELY(hlopb_quick_done(&q));\n}");

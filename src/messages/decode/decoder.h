@@ -49,11 +49,10 @@ typedef struct hlopb_decoder {
   size_t share_used;  // Words of the pool.
   // For the quick loop that is running (quick_loop.h), which has no registers to spare for them.
   uintptr_t quick_last_room;  // The last cursor that leaves room.
-  const hlopb_word *quick_elements_end;
-  uint32_t quick_depth;      // The least that a submessage in it has.
-  hlopb_word unshared_side;  // The last side block that it made, unless that was cached.
-  bool is_wide;              // The input is worth quick loops, and the processor can run them.
-  bool is_in_loop;           // One has called out.
+  uint32_t quick_depth;       // The least that a submessage in it has.
+  hlopb_word unshared_side;   // The last side block that it made, unless that was cached.
+  bool is_wide;               // The input is worth quick loops, and the processor can run them.
+  bool is_in_loop;            // One has called out.
   bool share_is_choosy;
   // Whether a string is simply an inline span of where the decoder sees it.
   bool direct_views;

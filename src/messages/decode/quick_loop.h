@@ -18,16 +18,14 @@ enum { HLOPB_QUICK_ROOM = 512 };
 typedef struct hlopb_quick_loop {
   hlopb_decoder *d;
   hlopb_word *cursor;
-  hlopb_word *elements;  // The top of the scratch stack.
 } hlopb_quick_loop;
 
-// Due whenever the arena or the scratch stack may have moved to another block.
+// Due whenever the arena may have moved to another block.
 HLOPB_INLINE void hlopb_quick_measure(hlopb_decoder *d) {
   // With no room the loop stops, and so lets the owner of a share arena empty it.
   const uintptr_t end = hlopb_decoder_shares_too_much(d) ? 0 : d->arena->low_end;
   d->quick_last_room =
       end ? end - HLOPB_QUICK_ROOM - HLOPB_QUICK_FIXED_WORDS * sizeof(hlopb_word) : 0;
-  d->quick_elements_end = d->scratch.words + d->scratch.capacity;
 }
 
 // Due before any loop but an inner one. `depth` is that of its elements.
@@ -37,36 +35,34 @@ HLOPB_INLINE void hlopb_quick_prepare(hlopb_decoder *d, uint32_t depth) {
 }
 
 HLOPB_QUICK hlopb_quick_loop hlopb_quick_start(hlopb_decoder *d) {
-  return (hlopb_quick_loop){d, (hlopb_word *)d->arena->cursor, d->scratch.words + d->scratch.size};
+  return (hlopb_quick_loop){d, (hlopb_word *)d->arena->cursor};
 }
 
 HLOPB_QUICK bool hlopb_quick_is_roomy(const hlopb_quick_loop *loop) {
   return HLOPB_LIKELY((uintptr_t)loop->cursor <= loop->d->quick_last_room);
 }
 
-// The arena and the stack get their state back at the end, and around a call that may use them.
+// The arena gets its cursor back at the end, and around a call that may use it.
 HLOPB_QUICK void hlopb_quick_pause(const hlopb_quick_loop *loop) {
-  hlopb_decoder *d = loop->d;
-  d->arena->cursor = (uint8_t *)loop->cursor;
-  d->scratch.size = (size_t)(loop->elements - d->scratch.words);
+  loop->d->arena->cursor = (uint8_t *)loop->cursor;
 }
 
 HLOPB_QUICK bool hlopb_quick_resume(hlopb_quick_loop *loop) {
-  const hlopb_decoder *d = loop->d;
-  loop->cursor = (hlopb_word *)d->arena->cursor;
-  loop->elements = d->scratch.words + d->scratch.size;
+  loop->cursor = (hlopb_word *)loop->d->arena->cursor;
   return hlopb_quick_is_roomy(loop);
 }
 
 // Whether the field at `p` is another element, with a one-byte tag. If so, sets `body`.
 HLOPB_QUICK bool hlopb_quick_next(const hlopb_quick_loop *loop, const uint8_t *p,
                                   const uint8_t *end, uint8_t tag, hlopb_body *body) {
-  return HLOPB_LIKELY(*p == tag) && HLOPB_LIKELY(loop->elements != loop->d->quick_elements_end) &&
+  return HLOPB_LIKELY(*p == tag) &&
+         HLOPB_LIKELY(loop->d->scratch.size != loop->d->scratch.capacity) &&
          hlopb_quick_is_roomy(loop) && HLOPB_LIKELY(hlopb_peek_even(p + 1, end, body));
 }
 
-HLOPB_QUICK void hlopb_quick_keep(hlopb_quick_loop *loop, hlopb_word element) {
-  *loop->elements++ = element;
+HLOPB_QUICK void hlopb_quick_keep(const hlopb_quick_loop *loop, hlopb_word element) {
+  hlopb_stack *scratch = &loop->d->scratch;
+  scratch->words[scratch->size++] = element;
 }
 
 // Takes a fixed amount.

@@ -81,9 +81,9 @@ HLOPB_QUICK bool hlopb_quick_inner_loop(hlopb_quick *q, hlopb_step step,
     return hlopb_quick_take_by_call(
         q, step, hlopb_quick_finish_run(d, type, (uint8_t)hlopb_step_tag(step), rest, first));
   }
-  loop->elements -= count;
+  d->scratch.size = first;
   for (size_t i = 0; i < count; i += HLOPB_WORDS) {
-    hlopb_wide_store(loop->cursor + i, hlopb_wide_load(loop->elements + i));
+    hlopb_wide_store(loop->cursor + i, hlopb_wide_load(d->scratch.words + first + i));
     HLOPB_KEEP_LOOP();
   }
   return hlopb_quick_take_run(q, step, loop->cursor + count, next);

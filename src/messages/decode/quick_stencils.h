@@ -1,6 +1,6 @@
 // The step of a quick loop that reads a message's last four hot fields at once, where they are
-// varints or runs of them. It uses a stencil (wire/stencil.h) made from an earlier element. If none
-// fits, the steps for each field run instead, and may make one.
+// varints, runs of them or submessages of them. It uses a stencil (wire/stencil.h) made from an
+// earlier element. If none fits, the steps for each field run instead, and may make one.
 //
 // How many bytes are left of the message nearly tells which stencil fits. Those for one size form a
 // ring, which is entered at the last that did. A hash of the bytes would be surer, but all of the
@@ -28,10 +28,13 @@ HLOPB_INLINE size_t hlopb_stencil_ring(hlopb_cursor in) {
 }
 
 // Reads those four fields, from `slot` on, if a stencil fits. Otherwise it clears them.
-HLOPB_QUICK bool hlopb_quick_stamp(hlopb_quick *q, uint32_t slot, bool has_runs) {
-  hlopb_stencil **ring = &q->loop->d->stencils.rings[hlopb_stencil_ring(q->in)];
-  hlopb_stencil *stencil = *ring;
+HLOPB_QUICK bool hlopb_quick_stamp(hlopb_quick *q, uint32_t slot, bool has_elements) {
+  hlopb_decoder *d = q->loop->d;
+  size_t index = hlopb_stencil_ring(q->in);
+  hlopb_stencil *stencil = d->stencils.rings[index];
   if (HLOPB_CHANCE(!hlopb_wide_fits(stencil, q->in.p), 0.05)) {
+    HLOPB_OPAQUE(index);
+    hlopb_stencil **ring = &d->stencils.rings[index];
     do {
       stencil = stencil->next;
       if (stencil == *ring) {
@@ -42,8 +45,9 @@ HLOPB_QUICK bool hlopb_quick_stamp(hlopb_quick *q, uint32_t slot, bool has_runs)
     *ring = stencil;
   }
   hlopb_unpoison(q->loop->cursor, HLOPB_STENCIL_WORDS * sizeof *q->message);
-  hlopb_wide_stamp(stencil, q->in.p, &q->message[slot], q->loop->cursor, has_runs);
-  if (has_runs) hlopb_quick_fixed(q->loop, stencil->element_count);
+  hlopb_wide_stamp(stencil, q->in.p, &q->message[slot], q->loop->cursor, has_elements);
+  if (has_elements)
+    q->loop->cursor = (hlopb_word *)((uint8_t *)q->loop->cursor + stencil->element_bytes);
   q->in.p += stencil->size;
   q->side = stencil->side;
   return true;

@@ -26,13 +26,18 @@ typedef struct hlopb_quick {
   hlopb_cursor early;  // The rare fields that came before a hot one.
 } hlopb_quick;
 
+HLOPB_QUICK bool hlopb_quick_empty(hlopb_word *result) {
+  *result = (hlopb_word)hlopb_empty_message;
+  return true;
+}
+
 // Bit n of `written` says that slot n needs no clearing.
 HLOPB_QUICK hlopb_quick hlopb_quick_begin(hlopb_quick_loop *loop, hlopb_body in, size_t hot_slots,
                                           uint32_t written) {
   hlopb_word *message = hlopb_quick_fixed(loop, 1 + hot_slots);
 #pragma GCC unroll 32
-  for (size_t slot = 0; slot <= hot_slots; slot++) {
-    if (!(written >> slot & 1)) message[slot] = 0;
+  for (size_t slot = 0; slot <= HLOPB_MAX_HOT_SLOTS; slot++) {
+    if (slot <= hot_slots && !(written >> slot & 1)) message[slot] = 0;
   }
   return (hlopb_quick){loop, {in.p, in.end}, in, message, 0, {NULL, NULL}};
 }
@@ -128,23 +133,26 @@ HLOPB_QUICK bool hlopb_quick_two_texts(hlopb_quick *q, hlopb_step first, hlopb_s
 
 // ---- Submessages
 
-// A leaf, so that compilers know which registers it leaves alone.
-static HLOPB_NOINLINE HLOPB_WIDE __attribute__((unused)) hlopb_word hlopb_quick_find_long(
-    const hlopb_decoder *d, hlopb_share_kind kind, uint64_t seed, const uint8_t *p, size_t size) {
+HLOPB_QUICK hlopb_word hlopb_quick_find_long(const hlopb_decoder *d, hlopb_share_kind kind,
+                                             uint64_t seed, const uint8_t *p, size_t size) {
   if (!hlopb_may_share(size, d->quick_depth)) return 0;
-  const size_t whole = (size - 1) / HLOPB_SHORT_KEY * HLOPB_SHORT_KEY;
-  const hlopb_wide last = hlopb_wide_prefix(p + whole, size - whole);
-  hlopb_wide sum = last;
-  for (size_t at = 0; at < whole; at += HLOPB_SHORT_KEY)
+  const size_t last = size - HLOPB_SHORT_KEY;
+  const hlopb_wide head = hlopb_wide_load(p);
+  const hlopb_wide tail = hlopb_wide_load(p + last);
+  hlopb_wide sum = hlopb_wide_add(head, tail);
+  for (size_t at = HLOPB_SHORT_KEY; at < last; at += HLOPB_SHORT_KEY)
     sum = hlopb_wide_add(sum, hlopb_wide_load(p + at));
   const uint64_t *entry =
       hlopb_share_entry(d, hlopb_share_any_slot(d, hlopb_wide_fold(sum) + seed));
-  if (entry[HLOPB_ENTRY_IDENTITY] != hlopb_share_identity(kind, size)) return 0;
-  const uint64_t *key = entry + HLOPB_ENTRY_KEY;
-  for (size_t at = 0; at < whole; at += HLOPB_SHORT_KEY, key += HLOPB_WORDS) {
-    if (!hlopb_wide_equals(hlopb_wide_load(p + at), key)) return 0;
+  const uint8_t *key = (const uint8_t *)(entry + HLOPB_ENTRY_KEY);
+  if (entry[HLOPB_ENTRY_IDENTITY] != hlopb_share_identity(kind, size) ||
+      !hlopb_wide_equals(head, key) || !hlopb_wide_equals(tail, key + last)) {
+    return 0;
   }
-  return hlopb_wide_equals(last, key) ? entry[HLOPB_ENTRY_VALUE] : 0;
+  for (size_t at = HLOPB_SHORT_KEY; at < last; at += HLOPB_SHORT_KEY) {
+    if (!hlopb_wide_equals(hlopb_wide_load(p + at), key + at)) return 0;
+  }
+  return entry[HLOPB_ENTRY_VALUE];
 }
 
 // Whether the cache has a key in the first slot that it may have.

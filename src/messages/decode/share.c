@@ -26,16 +26,6 @@ static HLOPB_NOINLINE void make_room(hlopb_decoder *d) {
   }
 }
 
-bool hlopb_share_entry_has(const uint64_t *entry, const uint8_t *p, size_t size) {
-  const uint64_t *words = entry + HLOPB_ENTRY_KEY;
-  for (; size > HLOPB_SHORT_KEY; size -= HLOPB_SHORT_KEY) {
-    if (!hlopb_words_equal(hlopb_peek_words(p, HLOPB_SHORT_KEY), words)) return false;
-    p += HLOPB_SHORT_KEY;
-    words += HLOPB_WORDS;
-  }
-  return hlopb_words_equal(hlopb_peek_words(p, size), words);
-}
-
 void hlopb_share_add(hlopb_decoder *d, const hlopb_share_key *key, hlopb_word value) {
   if (HLOPB_UNLIKELY(d->share_used > HLOPB_SHARE_POOL_WORDS / 2)) make_room(d);
   uint16_t *slots = d->share_slots;
@@ -46,17 +36,14 @@ void hlopb_share_add(hlopb_decoder *d, const hlopb_share_key *key, hlopb_word va
   entry[HLOPB_ENTRY_IDENTITY] = key->identity;
   entry[HLOPB_ENTRY_VALUE] = value;
   uint64_t *words = entry + HLOPB_ENTRY_KEY;
-  const uint8_t *p = key->p;
-  size_t size = key->size;
-  for (; HLOPB_SELDOM(size > HLOPB_SHORT_KEY); size -= HLOPB_SHORT_KEY) {
-    memcpy(words, p, HLOPB_SHORT_KEY);
-    p += HLOPB_SHORT_KEY;
-    words += HLOPB_WORDS;
-    HLOPB_KEEP_LOOP();
+  if (HLOPB_USUALLY(key->size <= HLOPB_SHORT_KEY)) {
+    const hlopb_words bytes = hlopb_peek_words(key->p, key->size);
+    memcpy(words, &bytes, sizeof bytes);
+    d->share_used += HLOPB_ENTRY_KEY + HLOPB_WORDS;
+  } else {
+    hlopb_copy_with_slack(words, key->p, key->size);
+    d->share_used += HLOPB_ENTRY_KEY + (key->size + 7) / 8;
   }
-  const hlopb_words last = hlopb_peek_words(p, size);
-  memcpy(words, &last, sizeof last);
-  d->share_used = (size_t)(words + HLOPB_WORDS - d->share_pool);
 }
 
 static hlopb_word decode_afresh(hlopb_decoder *d, const hlopb_descriptor *type, const uint8_t *p,

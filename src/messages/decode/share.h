@@ -5,7 +5,7 @@
 // attributes. A small cache finds them again, within one decode. A hash picks a *slot*, which names
 // an *entry* in a pool:
 //
-//   entry: [kind and size] [value] [the wire bytes, in pieces of four words]
+//   entry: [kind and size] [value] [the wire bytes, and zeros up to 32]
 //
 // A hit is a full compare, so the worst that colliding input can cause is a miss. Slots are small,
 // so there can be enough of them that two keys seldom want the same. A full pool is emptied.
@@ -62,10 +62,15 @@ typedef struct hlopb_share_key {
 // For 1 to HLOPB_LONGEST_KEY bytes, which have slack. `seed` is added to what they fold to.
 HLOPB_INLINE hlopb_share_key hlopb_share_key_of(hlopb_share_kind kind, uint64_t seed,
                                                 const uint8_t *p, size_t size) {
-  size_t at = 0;
-  for (; HLOPB_SELDOM(size - at > HLOPB_SHORT_KEY); at += HLOPB_SHORT_KEY)
+  if (HLOPB_USUALLY(size <= HLOPB_SHORT_KEY)) {
+    return (hlopb_share_key){p, size, kind + size,
+                             seed + hlopb_words_fold(hlopb_peek_words(p, size))};
+  }
+  // The last piece of a long key may overlap the one before.
+  const size_t last = size - HLOPB_SHORT_KEY;
+  for (size_t at = 0; at < last; at += HLOPB_SHORT_KEY)
     seed += hlopb_words_fold(hlopb_peek_words(p + at, HLOPB_SHORT_KEY));
-  seed += hlopb_words_fold(hlopb_peek_words(p + at, size - at));
+  seed += hlopb_words_fold(hlopb_peek_words(p + last, HLOPB_SHORT_KEY));
   return (hlopb_share_key){p, size, hlopb_share_identity(kind, size), seed};
 }
 
@@ -78,8 +83,6 @@ HLOPB_INLINE size_t hlopb_share_slot(const hlopb_decoder *d, uint64_t folded) {
   return hlopb_share_any_slot(d, folded) & d->share_mask;
 }
 
-bool hlopb_share_entry_has(const uint64_t *entry, const uint8_t *p, size_t size);
-
 // The cached value, or 0. A key has two slots, side by side, and the one used last is first.
 HLOPB_INLINE hlopb_word hlopb_share_look_up(hlopb_decoder *d, hlopb_share_key key) {
   const size_t slot = hlopb_share_slot(d, key.folded);
@@ -89,7 +92,7 @@ HLOPB_INLINE hlopb_word hlopb_share_look_up(hlopb_decoder *d, hlopb_share_key ke
     const uint16_t index = slots[slot ^ way];
     const uint64_t *entry = &d->share_pool[index];
     if (HLOPB_SELDOM(entry[HLOPB_ENTRY_IDENTITY] == key.identity) &&
-        hlopb_share_entry_has(entry, key.p, key.size)) {
+        memcmp(entry + HLOPB_ENTRY_KEY, key.p, key.size) == 0) {
       slots[slot ^ way] = slots[slot];
       slots[slot] = index;
       return entry[HLOPB_ENTRY_VALUE];

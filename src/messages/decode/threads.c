@@ -2,7 +2,8 @@
 //
 // The calling thread cuts the input into parts (parts.h) while the others start. Then each takes
 // the next part until there is none, and the calling thread assembles them.
-#define _POSIX_C_SOURCE 200809L
+#define _GNU_SOURCE
+#include <errno.h>
 #include <sched.h>
 #include <signal.h>
 
@@ -81,6 +82,15 @@ static size_t start_helpers(team *t, pthread_t *helpers, size_t wanted) {
   return started;
 }
 
+// Sleeping until a helper has ended would take longer than its ending does.
+static void join(pthread_t helper) {
+#ifdef __GLIBC__
+  while (pthread_tryjoin_np(helper, NULL) == EBUSY) sched_yield();
+#else
+  pthread_join(helper, NULL);
+#endif
+}
+
 static hlopb_word lead(team *t, hlopb_decoder *d, const hlopb_descriptor *type, uint32_t depth,
                        size_t threads, hlopb_decode_setup *setup) {
   pthread_t helpers[MAX_THREADS];
@@ -88,11 +98,10 @@ static hlopb_word lead(team *t, hlopb_decoder *d, const hlopb_descriptor *type, 
   hlopb_parts_cut(&t->parts, type, t->in, depth);
   t->is_cut = true;
   decode_parts(t, d);
-  // Joining would sleep, and waking takes longer than the last part.
   while (!t->has_failed && t->decoded != t->parts.count) sched_yield();
   const hlopb_word message =
       t->has_failed ? 0 : hlopb_parts_assemble(d, &t->parts, type, t->in, depth);
-  for (size_t i = 0; i < started; i++) pthread_join(helpers[i], NULL);
+  for (size_t i = 0; i < started; i++) join(helpers[i]);
   hlopb_fork_join(&t->fork, d->arena);
   if (setup) {
     setup->threads_started = started;

@@ -5,6 +5,7 @@
 
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_LogicalBufferProto(hlopb_decoder *d,
     const uint8_t *p, const uint8_t *end, uint8_t tag) {
+  hlopb_quick_use_stencils(d, &hlopb_table_LogicalBufferProto);
   hlopb_quick_loop loop = hlopb_quick_start(d);
   hlopb_word element;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {

@@ -12,16 +12,15 @@ HLOPB_QUICK bool quick_OpMetadata_in_xla_service_hlo(hlopb_quick_loop *loop, hlo
     hlopb_word *result) {
   const hlopb_step step_op_type = {1, HLOPB_KIND_STRING, 1, 0};
   const hlopb_step step_op_name = {2, HLOPB_KIND_STRING, 2, 0};
-  *result = (hlopb_word)hlopb_empty_message;
-  if (HLOPB_SELDOM(in.size == 0)) return true;
+  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/2, /*written=*/0x1);
+  *result = (hlopb_word)q.message;
   if (HLOPB_SELDOM(hlopb_step_is_at(step_op_type, q.in.p))) {
     if (!hlopb_quick_text(&q, step_op_type)) return false;
   }
   if (HLOPB_USUALLY(hlopb_step_is_at(step_op_name, q.in.p))) {
     if (!hlopb_quick_text(&q, step_op_name)) return false;
   }
-  *result = (hlopb_word)q.message;
   return hlopb_quick_end_rare(&q, &hlopb_table_OpMetadata, /*stencils=*/false);
 }
 
@@ -36,18 +35,20 @@ HLOPB_QUICK bool quick_HloInstructionProto_in_xla_service_hlo(hlopb_quick_loop *
   const hlopb_step step_operand_ids = {36, HLOPB_KIND_INT64, 7, HLOPB_FIELD_REPEATED};
   const hlopb_step step_called_computation_ids = {38, HLOPB_KIND_INT64, 8, HLOPB_FIELD_REPEATED};
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/8, /*written=*/0x1ff);
+  *result = (hlopb_word)q.message;
   if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_name, q.in.p))) return false;
   if (!hlopb_quick_two_texts(&q, step_name, step_opcode)) return false;
   if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_shape, q.in.p))) return false;
   if (!hlopb_quick_shared(&q, step_shape, &hlopb_table_ShapeProto)) return false;
   if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_metadata, q.in.p))) return false;
   if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_metadata))) return false;
-  if (HLOPB_UNLIKELY(!quick_OpMetadata_in_xla_service_hlo(loop, q.body, result))) return false;
-  hlopb_quick_take(&q, step_metadata, *result, q.body.end);
+  if (HLOPB_UNLIKELY(
+      !quick_OpMetadata_in_xla_service_hlo(loop, q.body, &q.message[4]))) return false;
+  q.in.p = q.body.end;
   if (!hlopb_quick_pass_rare(&q, step_id,
-      hlopb_step_is_at(step_id, q.in.p) || hlopb_step_is_at(step_parameter_number,
+      HLOPB_USUALLY(hlopb_step_is_at(step_id, q.in.p)) || hlopb_step_is_at(step_parameter_number,
       q.in.p))) return false;
-  if (!hlopb_quick_stamp(&q, 5, /*has_runs=*/true)) {
+  if (!hlopb_quick_stamp(&q, 5, /*has_elements=*/true)) {
     const uint8_t *start = q.in.p;
     if (HLOPB_SELDOM(hlopb_step_is_at(step_parameter_number, q.in.p))) {
       if (!hlopb_quick_number(&q, step_parameter_number)) return false;
@@ -62,7 +63,6 @@ HLOPB_QUICK bool quick_HloInstructionProto_in_xla_service_hlo(hlopb_quick_loop *
     }
     if (!hlopb_quick_learn(&q, start)) return false;
   }
-  *result = (hlopb_word)q.message;
   return hlopb_quick_end_rare(&q, &hlopb_table_HloInstructionProto, /*stencils=*/true);
 }
 
@@ -72,6 +72,7 @@ HLOPB_QUICK bool quick_ProgramShapeProto_in_xla_service_hlo(hlopb_quick_loop *lo
   const hlopb_step step_result = {2, HLOPB_KIND_MESSAGE, 2, HLOPB_STEP_ALWAYS};
   const hlopb_step step_parameter_names = {3, HLOPB_KIND_STRING, 3, HLOPB_FIELD_REPEATED};
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/3, /*written=*/0x4);
+  *result = (hlopb_word)q.message;
   if (HLOPB_USUALLY(hlopb_step_is_at(step_parameters, q.in.p))) {
     if (!hlopb_quick_shared_run(&q, step_parameters, &hlopb_table_ShapeProto)) return false;
   }
@@ -80,7 +81,6 @@ HLOPB_QUICK bool quick_ProgramShapeProto_in_xla_service_hlo(hlopb_quick_loop *lo
   if (HLOPB_USUALLY(hlopb_step_is_at(step_parameter_names, q.in.p))) {
     if (!hlopb_quick_texts(&q, step_parameter_names)) return false;
   }
-  *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
 
@@ -94,6 +94,7 @@ HLOPB_QUICK bool quick_HloComputationProto_in_xla_service_hlo(hlopb_quick_loop *
   const hlopb_step step_is_fusion_computation = {7, HLOPB_KIND_BOOL, 6, 0};
   const hlopb_step step_execution_thread = {8, HLOPB_KIND_STRING, 7, 0};
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/7, /*written=*/0xa);
+  *result = (hlopb_word)q.message;
   if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_name, q.in.p))) return false;
   if (!hlopb_quick_text(&q, step_name)) return false;
   if (HLOPB_USUALLY(hlopb_step_is_at(step_instructions, q.in.p))) {
@@ -103,8 +104,8 @@ HLOPB_QUICK bool quick_HloComputationProto_in_xla_service_hlo(hlopb_quick_loop *
   if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_program_shape, q.in.p))) return false;
   if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_program_shape))) return false;
   if (HLOPB_UNLIKELY(
-      !quick_ProgramShapeProto_in_xla_service_hlo(loop, q.body, result))) return false;
-  hlopb_quick_take(&q, step_program_shape, *result, q.body.end);
+      !quick_ProgramShapeProto_in_xla_service_hlo(loop, q.body, &q.message[3]))) return false;
+  q.in.p = q.body.end;
   if (HLOPB_USUALLY(hlopb_step_is_at(step_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_id)) return false;
   }
@@ -117,7 +118,6 @@ HLOPB_QUICK bool quick_HloComputationProto_in_xla_service_hlo(hlopb_quick_loop *
   if (HLOPB_USUALLY(hlopb_step_is_at(step_execution_thread, q.in.p))) {
     if (!hlopb_quick_text(&q, step_execution_thread)) return false;
   }
-  *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
 
@@ -127,10 +127,10 @@ HLOPB_QUICK bool quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_h
   const hlopb_step step_parameter_number = {2, HLOPB_KIND_INT64, 2, 0};
   const hlopb_step step_parameter_shape_index = {3, HLOPB_KIND_INT64, 3, HLOPB_FIELD_REPEATED};
   const hlopb_step step_kind = {4, HLOPB_KIND_ENUM, 4, 0};
-  *result = (hlopb_word)hlopb_empty_message;
-  if (HLOPB_SELDOM(in.size == 0)) return true;
+  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/4, /*written=*/0x1e);
-  if (!hlopb_quick_stamp(&q, 1, /*has_runs=*/true)) {
+  *result = (hlopb_word)q.message;
+  if (!hlopb_quick_stamp(&q, 1, /*has_elements=*/true)) {
     const uint8_t *start = q.in.p;
     if (HLOPB_USUALLY(hlopb_step_is_at(step_output_shape_index, q.in.p))) {
       if (!hlopb_quick_packed(&q, step_output_shape_index)) return false;
@@ -146,7 +146,6 @@ HLOPB_QUICK bool quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_h
     }
     if (!hlopb_quick_learn(&q, start)) return false;
   }
-  *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
 
@@ -158,9 +157,9 @@ HLOPB_QUICK bool quick_StackFrameIndexProto_FileLocation_in_xla_service_hlo(hlop
   const hlopb_step step_column = {4, HLOPB_KIND_INT32, 4, 0};
   const hlopb_step step_end_line = {5, HLOPB_KIND_INT32, 5, 0};
   const hlopb_step step_end_column = {6, HLOPB_KIND_INT32, 6, 0};
-  *result = (hlopb_word)hlopb_empty_message;
-  if (HLOPB_SELDOM(in.size == 0)) return true;
+  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/6, /*written=*/0);
+  *result = (hlopb_word)q.message;
   if (HLOPB_USUALLY(hlopb_step_is_at(step_file_name_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_file_name_id)) return false;
   }
@@ -179,7 +178,6 @@ HLOPB_QUICK bool quick_StackFrameIndexProto_FileLocation_in_xla_service_hlo(hlop
   if (HLOPB_USUALLY(hlopb_step_is_at(step_end_column, q.in.p))) {
     if (!hlopb_quick_number(&q, step_end_column)) return false;
   }
-  *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
 
@@ -187,31 +185,29 @@ HLOPB_QUICK bool quick_StackFrameIndexProto_StackFrame_in_xla_service_hlo(hlopb_
     hlopb_body in, hlopb_word *result) {
   const hlopb_step step_file_location_id = {1, HLOPB_KIND_INT32, 1, 0};
   const hlopb_step step_parent_frame_id = {2, HLOPB_KIND_INT32, 2, 0};
-  *result = (hlopb_word)hlopb_empty_message;
-  if (HLOPB_SELDOM(in.size == 0)) return true;
+  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/2, /*written=*/0);
+  *result = (hlopb_word)q.message;
   if (HLOPB_USUALLY(hlopb_step_is_at(step_file_location_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_file_location_id)) return false;
   }
   if (HLOPB_USUALLY(hlopb_step_is_at(step_parent_frame_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_parent_frame_id)) return false;
   }
-  *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
 
 HLOPB_QUICK bool quick_LogicalBufferProto_Location_in_xla_service_hlo(hlopb_quick_loop *loop,
     hlopb_body in, hlopb_word *result) {
   const hlopb_step step_instruction_id = {4, HLOPB_KIND_INT64, 1, 0};
-  *result = (hlopb_word)hlopb_empty_message;
-  if (HLOPB_SELDOM(in.size == 0)) return true;
+  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/1, /*written=*/0x1);
+  *result = (hlopb_word)q.message;
   if (!hlopb_quick_pass_rare(&q, step_instruction_id,
-      hlopb_step_is_at(step_instruction_id, q.in.p))) return false;
+      HLOPB_USUALLY(hlopb_step_is_at(step_instruction_id, q.in.p)))) return false;
   if (HLOPB_USUALLY(hlopb_step_is_at(step_instruction_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_instruction_id)) return false;
   }
-  *result = (hlopb_word)q.message;
   return hlopb_quick_end_rare(&q, &hlopb_table_LogicalBufferProto_Location, /*stencils=*/false);
 }
 
@@ -221,25 +217,29 @@ HLOPB_QUICK bool quick_LogicalBufferProto_in_xla_service_hlo(hlopb_quick_loop *l
   const hlopb_step step_size = {2, HLOPB_KIND_INT64, 2, 0};
   const hlopb_step step_defined_at = {3, HLOPB_KIND_MESSAGE, 3, 0};
   const hlopb_step step_color = {4, HLOPB_KIND_INT64, 4, 0};
-  *result = (hlopb_word)hlopb_empty_message;
-  if (HLOPB_SELDOM(in.size == 0)) return true;
-  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/4, /*written=*/0);
-  if (HLOPB_USUALLY(hlopb_step_is_at(step_id, q.in.p))) {
-    if (!hlopb_quick_number(&q, step_id)) return false;
-  }
-  if (HLOPB_USUALLY(hlopb_step_is_at(step_size, q.in.p))) {
-    if (!hlopb_quick_number(&q, step_size)) return false;
-  }
-  if (HLOPB_USUALLY(hlopb_step_is_at(step_defined_at, q.in.p))) {
-    if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_defined_at))) return false;
-    if (HLOPB_UNLIKELY(
-        !quick_LogicalBufferProto_Location_in_xla_service_hlo(loop, q.body, result))) return false;
-    hlopb_quick_take(&q, step_defined_at, *result, q.body.end);
-  }
-  if (HLOPB_SELDOM(hlopb_step_is_at(step_color, q.in.p))) {
-    if (!hlopb_quick_number(&q, step_color)) return false;
-  }
+  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
+  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/4, /*written=*/0x1e);
   *result = (hlopb_word)q.message;
+  if (!hlopb_quick_stamp(&q, 1, /*has_elements=*/true)) {
+    const uint8_t *start = q.in.p;
+    if (HLOPB_USUALLY(hlopb_step_is_at(step_id, q.in.p))) {
+      if (!hlopb_quick_number(&q, step_id)) return false;
+    }
+    if (HLOPB_USUALLY(hlopb_step_is_at(step_size, q.in.p))) {
+      if (!hlopb_quick_number(&q, step_size)) return false;
+    }
+    if (HLOPB_USUALLY(hlopb_step_is_at(step_defined_at, q.in.p))) {
+      if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_defined_at))) return false;
+      if (HLOPB_UNLIKELY(
+          !quick_LogicalBufferProto_Location_in_xla_service_hlo(loop, q.body,
+          &q.message[3]))) return false;
+      q.in.p = q.body.end;
+    }
+    if (HLOPB_SELDOM(hlopb_step_is_at(step_color, q.in.p))) {
+      if (!hlopb_quick_number(&q, step_color)) return false;
+    }
+    if (!hlopb_quick_learn(&q, start)) return false;
+  }
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
 
@@ -249,10 +249,10 @@ HLOPB_QUICK bool quick_BufferAllocationProto_Assigned_in_xla_service_hlo(hlopb_q
   const hlopb_step step_offset = {2, HLOPB_KIND_INT64, 2, 0};
   const hlopb_step step_size = {3, HLOPB_KIND_INT64, 3, 0};
   const hlopb_step step_element_type = {4, HLOPB_KIND_ENUM, 4, 0};
-  *result = (hlopb_word)hlopb_empty_message;
-  if (HLOPB_SELDOM(in.size == 0)) return true;
+  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/4, /*written=*/0x1e);
-  if (!hlopb_quick_stamp(&q, 1, /*has_runs=*/false)) {
+  *result = (hlopb_word)q.message;
+  if (!hlopb_quick_stamp(&q, 1, /*has_elements=*/false)) {
     const uint8_t *start = q.in.p;
     if (HLOPB_USUALLY(hlopb_step_is_at(step_logical_buffer_id, q.in.p))) {
       if (!hlopb_quick_number(&q, step_logical_buffer_id)) return false;
@@ -268,7 +268,6 @@ HLOPB_QUICK bool quick_BufferAllocationProto_Assigned_in_xla_service_hlo(hlopb_q
     }
     if (!hlopb_quick_learn(&q, start)) return false;
   }
-  *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
 
@@ -281,9 +280,9 @@ HLOPB_QUICK bool quick_BufferAllocationProto_in_xla_service_hlo(hlopb_quick_loop
   const hlopb_step step_parameter_number = {6, HLOPB_KIND_INT64, 5, 0};
   const hlopb_step step_maybe_live_out = {7, HLOPB_KIND_BOOL, 6, 0};
   const hlopb_step step_assigned = {9, HLOPB_KIND_MESSAGE, 7, HLOPB_FIELD_REPEATED};
-  *result = (hlopb_word)hlopb_empty_message;
-  if (HLOPB_SELDOM(in.size == 0)) return true;
+  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/7, /*written=*/0x1);
+  *result = (hlopb_word)q.message;
   if (HLOPB_USUALLY(hlopb_step_is_at(step_index, q.in.p))) {
     if (!hlopb_quick_number(&q, step_index)) return false;
   }
@@ -303,12 +302,11 @@ HLOPB_QUICK bool quick_BufferAllocationProto_in_xla_service_hlo(hlopb_quick_loop
     if (!hlopb_quick_number(&q, step_maybe_live_out)) return false;
   }
   if (!hlopb_quick_pass_rare(&q, step_assigned,
-      hlopb_step_is_at(step_assigned, q.in.p))) return false;
+      HLOPB_USUALLY(hlopb_step_is_at(step_assigned, q.in.p)))) return false;
   if (HLOPB_USUALLY(hlopb_step_is_at(step_assigned, q.in.p))) {
     if (!hlopb_quick_inner_loop(&q, step_assigned,
         &hlopb_table_BufferAllocationProto_Assigned)) return false;
   }
-  *result = (hlopb_word)q.message;
   return hlopb_quick_end_rare(&q, &hlopb_table_BufferAllocationProto, /*stencils=*/false);
 }
 
@@ -320,6 +318,7 @@ HLOPB_QUICK bool quick_HeapSimulatorTrace_Event_in_xla_service_hlo(hlopb_quick_l
   const hlopb_step step_instruction_name = {4, HLOPB_KIND_STRING, 4, HLOPB_STEP_ALWAYS};
   const hlopb_step step_share_with_canonical_id = {5, HLOPB_KIND_INT64, 5, 0};
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/5, /*written=*/0x18);
+  *result = (hlopb_word)q.message;
   if (HLOPB_USUALLY(hlopb_step_is_at(step_kind, q.in.p))) {
     if (!hlopb_quick_number(&q, step_kind)) return false;
   }
@@ -331,7 +330,6 @@ HLOPB_QUICK bool quick_HeapSimulatorTrace_Event_in_xla_service_hlo(hlopb_quick_l
   if (HLOPB_SELDOM(hlopb_step_is_at(step_share_with_canonical_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_share_with_canonical_id)) return false;
   }
-  *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
 
@@ -339,19 +337,19 @@ HLOPB_QUICK bool quick_BufferAssignmentProto_BufferAlias_in_xla_service_hlo(hlop
     hlopb_body in, hlopb_word *result) {
   const hlopb_step step_source_buffer_id = {1, HLOPB_KIND_INT64, 1, 0};
   const hlopb_step step_location = {2, HLOPB_KIND_MESSAGE, 2, 0};
-  *result = (hlopb_word)hlopb_empty_message;
-  if (HLOPB_SELDOM(in.size == 0)) return true;
+  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/2, /*written=*/0);
+  *result = (hlopb_word)q.message;
   if (HLOPB_USUALLY(hlopb_step_is_at(step_source_buffer_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_source_buffer_id)) return false;
   }
   if (HLOPB_USUALLY(hlopb_step_is_at(step_location, q.in.p))) {
     if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_location))) return false;
     if (HLOPB_UNLIKELY(
-        !quick_LogicalBufferProto_Location_in_xla_service_hlo(loop, q.body, result))) return false;
-    hlopb_quick_take(&q, step_location, *result, q.body.end);
+        !quick_LogicalBufferProto_Location_in_xla_service_hlo(loop, q.body,
+        &q.message[2]))) return false;
+    q.in.p = q.body.end;
   }
-  *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
 
@@ -359,16 +357,15 @@ HLOPB_QUICK bool quick_BufferAssignmentProto_PeakBuffers_in_xla_service_hlo(hlop
     hlopb_body in, hlopb_word *result) {
   const hlopb_step step_index = {1, HLOPB_KIND_INT64, 1, 0};
   const hlopb_step step_logical_buffer_ids = {2, HLOPB_KIND_INT64, 2, HLOPB_FIELD_REPEATED};
-  *result = (hlopb_word)hlopb_empty_message;
-  if (HLOPB_SELDOM(in.size == 0)) return true;
+  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
   hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/2, /*written=*/0);
+  *result = (hlopb_word)q.message;
   if (HLOPB_USUALLY(hlopb_step_is_at(step_index, q.in.p))) {
     if (!hlopb_quick_number(&q, step_index)) return false;
   }
   if (HLOPB_USUALLY(hlopb_step_is_at(step_logical_buffer_ids, q.in.p))) {
     if (!hlopb_quick_packed(&q, step_logical_buffer_ids)) return false;
   }
-  *result = (hlopb_word)q.message;
   return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
 
