@@ -115,7 +115,6 @@ static HLOPB_NOINLINE bool visit_opened(hlopb_visiting *v, const hlopb_level *le
 
 // What stays the same from one computation to the next.
 typedef struct short_cut {
-  const hlopb_descriptor *type;
   uint32_t depth;  // Of a computation.
   uint32_t name_slot;
   hlopb_visit_place computation;
@@ -127,8 +126,7 @@ static hlopb_word *decode_rest(hlopb_visiting *v, const short_cut *cut, head_sta
                                const uint8_t *end) {
   const size_t size = (size_t)(end - start.p);
   if (size == 0 || size > MAX_REST) return NULL;
-  hlopb_word *rest =
-      (hlopb_word *)hlopb_lane_attempt(&v->instructions, cut->type, start.p, end, cut->depth);
+  hlopb_word *rest = (hlopb_word *)hlopb_visit_after_instructions(v, start.p, end, cut->depth);
   v->rest_size += size;
   if (!rest || rest[cut->name_slot] || rest[cut->instruction.field->slot]) return NULL;
   rest[cut->name_slot] = hlopb_span_inline((uintptr_t)start.name.data, start.name.size);
@@ -181,8 +179,7 @@ static bool may_take_short_cut(const hlopb_visiting *v, const hlopb_level *level
 bool hlopb_visit_computations(hlopb_visiting *v, hlopb_level *level) {
   const hlopb_descriptor *type = level->field->type;
   const hlopb_field *field = hlopb_find_field(type, COMPUTATION_INSTRUCTIONS);
-  short_cut cut = {.type = type,
-                   .depth = level->depth - 1,
+  short_cut cut = {.depth = level->depth - 1,
                    .name_slot = hlopb_find_field(type, COMPUTATION_NAME)->slot,
                    .computation = hlopb_visit_place_of(v, level, NULL),
                    .instruction = {.parent = type, .field = field, .number = field->number}};

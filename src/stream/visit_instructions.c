@@ -1,5 +1,6 @@
 // The visitor's innermost loop. It is a quick loop (see messages/decode/quick_steps.h) that hands
-// each instruction over at once, and then decodes the next into the same memory.
+// each instruction over at once, and then decodes the next into the same memory. The rest of a
+// small computation takes the quick steps too.
 #include "messages/generated/xla_service_hlo.quick.h"
 #include "stream/run.h"
 #include "stream/visiting.h"
@@ -54,6 +55,30 @@ static HLOPB_WIDE const uint8_t *visit_quickly(hlopb_visiting *v, hlopb_visit_pl
   }
   hlopb_quick_pause(&loop);
   return p;
+}
+
+static HLOPB_WIDE hlopb_word decode_quickly(hlopb_decoder *d, hlopb_body rest, uint32_t depth) {
+  hlopb_quick_prepare(d, depth);
+  hlopb_quick_loop loop = hlopb_quick_start(d);
+  hlopb_word message;
+  const bool taken = hlopb_quick_is_roomy(&loop) &&
+                     quick_HloComputationProto_in_xla_service_hlo(&loop, rest, &message);
+  hlopb_quick_pause(&loop);
+  return taken ? message : 0;
+}
+
+hlopb_word hlopb_visit_after_instructions(hlopb_visiting *v, const uint8_t *p, const uint8_t *end,
+                                          uint32_t depth) {
+  const hlopb_descriptor *type = hlopb_HloComputationProto_descriptor();
+  hlopb_lane *lane = &v->instructions;
+  if (hlopb_may_be_quick(&lane->decoder, type, depth)) {
+    const hlopb_word rest =
+        decode_quickly(&lane->decoder, (hlopb_body){p, (size_t)(end - p), end}, depth);
+    if (HLOPB_LIKELY(rest)) return rest;
+    hlopb_lane_start_over(lane);
+    if (lane->decoder.status) return 0;
+  }
+  return hlopb_lane_attempt(lane, type, p, end, depth);
 }
 
 const uint8_t *hlopb_visit_instructions(hlopb_visiting *v, hlopb_visit_place *place,

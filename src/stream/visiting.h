@@ -83,4 +83,9 @@ bool hlopb_visit_computations(hlopb_visiting *v, hlopb_level *level);
 const uint8_t *hlopb_visit_instructions(hlopb_visiting *v, hlopb_visit_place *place,
                                         const uint8_t *p, const uint8_t *end, uint32_t depth);
 
+// hlopb_lane_attempt in the instructions' lane, for the fields of a computation that follow them.
+// `depth` is the computation's.
+hlopb_word hlopb_visit_after_instructions(hlopb_visiting *v, const uint8_t *p, const uint8_t *end,
+                                          uint32_t depth);
+
 #endif  // HLOPB_STREAM_VISITING_H

@@ -14,7 +14,7 @@ static void set_up(void) {
 TestSuite(sample, .init = set_up, .fini = close_arena);
 
 static void check_schema(const hlopb_schema *schema) {
-  cr_assert_eq(hlopb_schema_types_size(schema), 13 + 13);  // With the map entries.
+  cr_assert_eq(hlopb_schema_types_size(schema), 17 + 13);  // With the map entries.
   for (size_t i = 0; i < hlopb_schema_types_size(schema); i++) {
     const hlopb_descriptor *type = hlopb_schema_types(schema, i);
     const char *difference = reference_type_difference(type);
@@ -47,6 +47,30 @@ Test(sample, a_quick_loop_agrees_with_protobuf_whatever_its_settings) {
   cr_assert(hlopb_decode_with(type, input.data, input.size, arena, NULL, &setup, NULL));
   cr_expect(setup.harder_elements > 0 && setup.harder_elements < STEPS * 19 / 20, "%zu",
             setup.harder_elements);
+}
+
+Test(sample, a_loop_inside_a_loop_agrees_with_protobuf) {
+  test_rng rng = {1};
+  test_bytes bytes = {0};
+  for (size_t i = 0; i < 1000; i++) {
+    test_bytes route = test_hex("");
+    for (size_t hops = test_random_below(&rng, 4); hops > 0; hops--) {
+      // The first has the size of a route's numbers.
+      static const char *const kinds[] = {"0a 08 08 01 1a 02 02 03 20 04",
+                                          "0a 08 08 01 12 02 08 02 20 03",
+                                          "0a 07 08 01 12 03 08 ff 7f"};
+      test_put_hex(&route, kinds[test_random_below(&rng, COUNT(kinds))]);
+    }
+    test_put_hex(&route, "12 01 's' 18 01 20 02 28 03 30 04");
+    test_put_bytes_field(&bytes, 1, route.data, route.size);
+    test_bytes_free(&route);
+  }
+  const hlopb_str input = keep(bytes);
+  const hlopb_descriptor *type = lean_Network_descriptor();
+  cr_assert(test_decode_checked(type, input, arena, NULL, "routes"));
+  hlopb_decode_setup setup = {0};
+  cr_assert(hlopb_decode_with(type, input.data, input.size, arena, NULL, &setup, NULL));
+  if (hlopb_best_kernels()->has_wide) cr_expect_lt(setup.harder_elements, 100);
 }
 
 Test(sample, has_fast_decoders_by_default) {

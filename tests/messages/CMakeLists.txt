@@ -1,6 +1,6 @@
 hlopb_add_test(messages SHARED
   accessors_test.c corpus_test.c errors_test.c fast_path_test.c limits_test.c memory_test.c
-  quick_test.c random_test.c reflect_test.c rules_test.c sharing_test.c
+  quick_runs_test.c quick_test.c random_test.c reflect_test.c rules_test.c sharing_test.c
   threads_test.c)
 
 # Every public header compiles alone, as C11 and as C++17, and C++ can link against them.

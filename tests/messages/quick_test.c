@@ -28,6 +28,14 @@ static size_t check_run(const hlopb_descriptor *parent, const hlopb_field *field
   return setup.harder_elements < ELEMENTS ? ELEMENTS - setup.harder_elements : 0;
 }
 
+static bool has_inner_loop(const hlopb_descriptor *type) {
+  for (size_t f = 0; f < type->field_count; f++) {
+    const hlopb_descriptor *child = hlopb_field_message_type(&type->fields[f]);
+    if (child && child->quick && hlopb_field_is_repeated(&type->fields[f])) return true;
+  }
+  return false;
+}
+
 Test(quick, loops_agree_with_protobuf_and_with_the_tables) {
   const hlopb_schema *schema = hlopb_schema_all();
   size_t loops = 0;
@@ -42,7 +50,9 @@ Test(quick, loops_agree_with_protobuf_and_with_the_tables) {
         taken += check_run(parent, field, seed);
         hlopb_arena_reset(arena);
       }
-      cr_expect_gt(taken, ELEMENTS * ROUNDS / 50, "%s: the loop took %zu", type->full_name, taken);
+      // An inner loop's odd elements count against the outer one; quick_runs_test.c has those.
+      cr_expect(has_inner_loop(type) || taken > ELEMENTS * ROUNDS / 50, "%s: the loop took %zu",
+                type->full_name, taken);
       loops++;
     }
   }
@@ -144,6 +154,56 @@ Test(quick, ids_attributes_and_unknown_fields_in_any_mix_stay_in_the_loop) {
     }
     hlopb_arena_reset(arena);
   }
+}
+
+static size_t count_harder(const hlopb_descriptor *type, test_bytes bytes) {
+  test_put_bytes_field(&bytes, 1000, (char[HLOPB_PATCH_SIZE]){0}, HLOPB_PATCH_SIZE);
+  const hlopb_str input = keep(bytes);
+  cr_assert(test_decode_checked(type, input, arena, NULL, type->full_name));
+  hlopb_decode_setup setup = {0};
+  cr_assert(hlopb_decode_with(type, input.data, input.size, arena, NULL, &setup, NULL));
+  return hlopb_best_kernels()->has_wide ? setup.harder_elements : 0;
+}
+
+// Stencils are found by how many bytes are left, modulo 256.
+Test(quick, a_stencil_takes_no_other_layout_of_its_size) {
+  static const char *const tails[] = {
+      "da 02 04 'json'",       "a2 02 04 01 02 03 04", "a2 02 04 81 01 82 01",
+      "a2 02 01 07 a2 04 00",  "b2 02 01 07 a2 04 00", "a2 02 04 01 82 83 04",
+      "da 02 01 'j' a2 04 00",
+  };
+  test_rng rng = {1};
+  test_bytes bytes = {0};
+  for (size_t i = 0; i < 3000; i++) {
+    test_bytes op = test_hex("0a 01 'a' 12 03 'add' 1a 02 10 0b 3a 00 98 02 85 01");
+    // The first is alone for long enough to be learned first.
+    test_put_hex(&op, tails[i < 100 ? 0 : test_random_below(&rng, COUNT(tails))]);
+    if (i % 5 == 4) test_put_bytes_field(&op, 200, (char[260]){0}, 240 + i % 17);
+    test_put_bytes_field(&bytes, 2, op.data, op.size);
+    test_bytes_free(&op);
+  }
+  cr_expect_lt(count_harder(hlopb_HloComputationProto_descriptor(), bytes), 50);
+}
+
+Test(quick, a_stencil_reads_a_submessage_of_numbers) {
+  static const char *const places[] = {
+      "1a 02 20 05",          "1a 04 20 85 86 07", "1a 00",          "",
+      "1a 05 1a 01 00 20 05", "1a 04 20 05 28 01", "1a 03 20 85 00", "1a 05 12 01 'a' 20 05",
+  };
+  test_rng rng = {1};
+  test_bytes bytes = {0};
+  for (size_t i = 0; i < 4000; i++) {
+    test_bytes buffer = test_hex("08");
+    test_put_varint(&buffer, i);
+    test_put_hex(&buffer, "10");
+    test_put_varint(&buffer, test_random(&rng) >> (64 - 7 * (1 + i % 3)));
+    test_put_hex(&buffer, places[test_random_below(&rng, COUNT(places))]);
+    if (test_one_in(&rng, 4)) test_put_hex(&buffer, "20 03");
+    test_put_bytes_field(&bytes, 1, buffer.data, buffer.size);
+    test_bytes_free(&buffer);
+  }
+  const size_t harder = count_harder(hlopb_BufferAssignmentProto_descriptor(), bytes);
+  cr_expect_lt(harder, 100, "%zu", harder);
 }
 
 Test(quick, loops_take_most_of_real_modules) {

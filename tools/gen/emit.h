@@ -68,9 +68,6 @@ void gen_emit_include(gen_scope scope, const char *stem);
 
 // ---- emit_steps.c
 
-// A step compares at most two bytes of tag.
-enum { GEN_MAX_STEP_NUMBER = 2047 };
-
 // Declares a constant for each field that has a step, and returns those fields.
 gen_list gen_emit_step_constants(gen_scope scope, bool (*has_step)(const gen_field *field));
 
@@ -82,7 +79,6 @@ bool gen_has_gap(const gen_message *message, const gen_list *steps, size_t first
 
 // ---- emit_quick.c
 
-bool gen_has_quick_loop(const gen_message *message);
 void gen_emit_quick_loop(gen_scope scope);
 
 // What those loops do for one element is in a header of its own, so that others can inline it too.

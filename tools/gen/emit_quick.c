@@ -1,40 +1,11 @@
-// The quick loops: one step of messages/decode/quick_steps.h for each hot field that can have one.
+// Writing the quick loops, as quick_plan.c has planned them.
 #include "emit.h"
-#include "messages/decode/step.h"
 #include "wire/stencil.h"
 
-static bool is_inlined(const gen_field *field) {
-  const gen_message *child = field->message;
-  return child && !field->repeated && child->quick && !child->shared;
-}
-
-static bool is_inner_loop(const gen_field *field) {
-  const gen_message *child = field->message;
-  return child && field->repeated && gen_has_quick_loop(child) && !child->shared;
-}
-
-static bool is_wide(const gen_field *field) {
-  return field->kind == HLOPB_KIND_INT64 || field->kind == HLOPB_KIND_UINT64;
-}
-
-static bool is_run(const gen_field *field) {
-  return field->repeated && (field->message || hlopb_kind_is_text(field->kind));
-}
-
-static bool has_step(const gen_field *field) {
-  if (!field->quick || !field->hot || field->has_case) return false;
-  if (is_run(field) && (field->number >= 16 || gen_is_map(field))) return false;
-  if (field->message) return field->message->shared || is_inlined(field) || is_inner_loop(field);
-  return !field->repeated || field->kind == HLOPB_KIND_STRING || is_wide(field);
-}
+static bool has_step(const gen_field *field) { return field->step != GEN_STEP_NONE; }
 
 static bool is_required(const gen_field *field) {
   return field->always && !field->seldom && !field->repeated;
-}
-
-// A map must be sorted, which is for the fuller decoders.
-static bool takes_rare_fields(const gen_message *message) {
-  return HLOPB_RARE + message->rare_slots > HLOPB_SLOT_FIRST_RARE_FIELD && !gen_has_maps(message);
 }
 
 // Each file that inlines a body has its own, so the name includes the file's.
@@ -46,25 +17,24 @@ static const char *body_name(gen_scope scope, const gen_message *message) {
 
 static const char *step_code(gen_scope scope) {
   const gen_field *field = scope.field;
-  if (is_inlined(field)) {
+  if (field->step == GEN_STEP_INLINED) {
     return gen_format(
         "if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_$f))) return false;\n"
         "if (HLOPB_UNLIKELY(!%s(loop, q.body, &q.message[$s]))) return false;\n"
         "q.in.p = q.body.end;",
         body_name(scope, field->message));
   }
-  if (field->message) {
-    const char *step = is_inner_loop(field) ? "inner_loop"
-                       : is_run(field)      ? "shared_run"
-                                            : "shared";
-    return gen_format("if (!hlopb_quick_%s(&q, step_$f, %s)) return false;", step,
-                      gen_table_address(scope));
-  }
-  const char *step = is_run(field)                     ? "texts"
-                     : field->repeated                 ? "packed"
-                     : hlopb_kind_is_text(field->kind) ? "text"
-                                                       : "number";
-  return gen_format("if (!hlopb_quick_%s(&q, step_$f)) return false;", step);
+  static const char *const names[] = {
+      [GEN_STEP_NUMBER] = "number",
+      [GEN_STEP_PACKED] = "packed",
+      [GEN_STEP_TEXT] = "text",
+      [GEN_STEP_TEXTS] = "texts",
+      [GEN_STEP_SHARED] = "shared",
+      [GEN_STEP_SHARED_RUN] = "shared_run",
+      [GEN_STEP_INNER_LOOP] = "inner_loop",
+  };
+  return gen_format("if (!hlopb_quick_%s(&q, step_$f%s)) return false;", names[field->step],
+                    field->message ? gen_format(", %s", gen_table_address(scope)) : "");
 }
 
 static bool is_short_name(const gen_field *field) {
@@ -83,7 +53,7 @@ static void emit_optional(gen_scope scope, const char *indent) {
 // Those up to the next on the straight path are seldom there, and come with no such fields.
 static bool emit_early_rare(gen_scope scope, const gen_list *steps, size_t first) {
   const size_t next = gen_next_straight_step(steps, first);
-  if (next == steps->size || !takes_rare_fields(scope.message) ||
+  if (next == steps->size || !scope.message->takes_rare ||
       !gen_has_gap(scope.message, steps, first, next)) {
     return false;
   }
@@ -120,38 +90,6 @@ static size_t emit_step(gen_scope scope, const gen_list *steps, size_t index, co
 
 // ---- Stencils
 
-static const gen_field *field_in_slot(const gen_message *message, uint32_t slot) {
-  for (size_t i = 0; i < message->fields.size; i++) {
-    const gen_field *field = message->fields.items[i];
-    if (field->slot == slot) return field;
-  }
-  return NULL;
-}
-
-// Whether a stencil can read it: a plain varint, a run of them, or a submessage of single ones.
-static bool suits_a_stencil(const gen_field *field) {
-  if (!field || !has_step(field) || field->number > GEN_MAX_STEP_NUMBER) return false;
-  for (uint32_t slot = 1; is_inlined(field) && slot <= field->message->hot_slots; slot++) {
-    const gen_field *inner = field_in_slot(field->message, slot);
-    if (!suits_a_stencil(inner) || inner->repeated || inner->message) return false;
-  }
-  return is_inlined(field) || is_wide(field) || field->kind == HLOPB_KIND_INT32 ||
-         field->kind == HLOPB_KIND_UINT32 || field->kind == HLOPB_KIND_ENUM;
-}
-
-// A stencil takes the last four hot fields of a loop's elements. Narrow ones alone are no slower in
-// steps.
-static bool has_stencils(const gen_message *message) {
-  if (!gen_has_quick_loop(message) || message->hot_slots < HLOPB_STENCIL_WORDS) return false;
-  bool wide = false;
-  for (uint32_t i = 0; i < HLOPB_STENCIL_WORDS; i++) {
-    const gen_field *field = field_in_slot(message, message->hot_slots - i);
-    if (!suits_a_stencil(field)) return false;
-    wide |= is_wide(field);
-  }
-  return wide;
-}
-
 // The last four steps, for when no stencil fits.
 static void emit_stencil(gen_scope scope, const gen_list *steps) {
   const size_t first = steps->size - HLOPB_STENCIL_WORDS;
@@ -171,7 +109,7 @@ static void emit_stencil(gen_scope scope, const gen_list *steps) {
 // ---- One message
 
 static void emit_steps(gen_scope scope, const gen_list *steps) {
-  const bool stencils = has_stencils(scope.message);
+  const bool stencils = scope.message->has_stencils;
   // One stretch of rare fields can be set aside.
   bool has_early = false;
   for (size_t i = 0; i < steps->size; i += emit_step(scope, steps, i, "  ")) {
@@ -198,49 +136,39 @@ static void emit_function(gen_scope scope) {
   if (!written) {
     gen_emit(scope, "  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);");
   }
-  const bool rare = takes_rare_fields(message);
-  for (uint32_t i = 0; has_stencils(message) && i < HLOPB_STENCIL_WORDS; i++)
+  const bool rare = message->takes_rare;
+  for (uint32_t i = 0; message->has_stencils && i < HLOPB_STENCIL_WORDS; i++)
     written |= 1U << (message->hot_slots - i);
   gen_emit(scope, gen_format("  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/%u, "
                              "/*written=*/%#x);",
                              message->hot_slots, written | rare));
   gen_emit(scope, "  *result = (hlopb_word)q.message;");
   emit_steps(scope, &steps);
-  gen_emit(scope, rare ? gen_format("  return hlopb_quick_end_rare(&q, &$D, /*stencils=*/%s);\n}",
-                                    has_stencils(message) ? "true" : "false")
-                       : "  return HLOPB_LIKELY(hlopb_quick_done(&q));\n}");
+  gen_emit(
+      scope,
+      rare ? gen_format("  return hlopb_quick_end_rare(&q, &$D, /*is_usual=*/%s);\n}",
+                        gen_has_rare_fields(message) && !message->has_stencils ? "true" : "false")
+           : "  return HLOPB_LIKELY(hlopb_quick_done(&q));\n}");
 }
 
 // ---- The loop
 
-// Writes the functions for the message and those inside it. Returns the fixed words that an element
-// may take (see messages/decode/quick_loop.h).
-static uint32_t emit_functions(gen_scope scope, gen_list *written, uint32_t nesting) {
+// Writes the functions for the message and those inside it.
+static void emit_functions(gen_scope scope, gen_list *written) {
   const gen_message *message = scope.message;
-  if (nesting == HLOPB_MAX_QUICK_NESTING || message->rare_slots > HLOPB_QUICK_RARE_SLOTS) {
-    gen_fail("%s has too many fields, or is nested too deeply, to be quick", message->full_name);
-  }
-  uint32_t words = 1 + message->hot_slots + (has_stencils(message) ? HLOPB_STENCIL_WORDS : 0);
+  if (gen_contains(written, message)) return;
   for (size_t i = 0; i < message->fields.size; i++) {
     const gen_field *field = message->fields.items[i];
-    if (!has_step(field) || !(is_inlined(field) || is_inner_loop(field))) continue;
-    const uint32_t inside =
-        emit_functions(gen_in_message(scope, field->message), written, nesting + 1);
-    if (is_inlined(field)) words += inside;
+    if (field->step == GEN_STEP_INLINED)
+      emit_functions(gen_in_message(scope, field->message), written);
   }
-  if (words > HLOPB_QUICK_FIXED_WORDS) gen_fail("%s is too large to be quick", message->full_name);
-  if (!gen_contains(written, message)) emit_function(scope);
+  emit_function(scope);
   gen_append(written, message);
-  return words;
-}
-
-bool gen_has_quick_loop(const gen_message *message) {
-  return message->quick && message->is_element && !message->is_quick_child;
 }
 
 bool gen_has_quick_header(const gen_file *file) {
   for (size_t i = 0; i < file->messages.size; i++) {
-    if (gen_has_quick_loop(file->messages.items[i])) return true;
+    if (((const gen_message *)file->messages.items[i])->has_loop) return true;
   }
   return false;
 }
@@ -259,7 +187,7 @@ void gen_emit_quick_header(gen_scope scope) {
   gen_list written = {0};
   for (size_t i = 0; i < scope.file->messages.size; i++) {
     const gen_scope message = gen_in_message(scope, scope.file->messages.items[i]);
-    if (gen_has_quick_loop(message.message)) emit_functions(message, &written, 0);
+    if (message.message->has_loop) emit_functions(message, &written);
   }
   gen_emit(scope, gen_format("\n#endif  // %s", guard));
 }
@@ -269,7 +197,7 @@ void gen_emit_quick_loop(gen_scope scope) {
            gen_format("\nstatic HLOPB_WIDE const uint8_t *%s(hlopb_decoder *d, const uint8_t *p, "
                       "const uint8_t *end, uint8_t tag) {",
                       gen_name(scope, "$Pquick_loop_$S")));
-  if (has_stencils(scope.message)) gen_emit(scope, "  hlopb_quick_use_stencils(d, &$D);");
+  if (scope.message->has_stencils) gen_emit(scope, "  hlopb_quick_use_stencils(d, &$D);");
   gen_emit(
       scope,
       gen_format("  hlopb_quick_loop loop = hlopb_quick_start(d);\n"

@@ -144,7 +144,7 @@ static void emit_message(gen_scope scope) {
            gen_format("const hlopb_descriptor $D = {\n    .full_name = %s,", type_names(message)));
   if (message->fields.size) gen_emit(scope, "    .fields = fields_$S.fields,");
   if (message->fast) gen_emit(scope, "    .fast = $Pfast_decode_$S,");
-  if (gen_has_quick_loop(message)) gen_emit(scope, "    .quick = $Pquick_loop_$S,");
+  if (message->has_loop) gen_emit(scope, "    .quick = $Pquick_loop_$S,");
   gen_emit(scope, gen_format("    .field_count = %zu,\n    .rare_slots = %u,\n"
                              "    .hot_slots = %u,\n    .flags = %s,\n    .indexed = %zu,\n};",
                              message->fields.size, message->rare_slots, message->hot_slots,
@@ -188,7 +188,7 @@ static void emit_decoders(gen_scope scope, const gen_list *messages) {
     gen_emit(scope, gen_format("#include \"%s.quick.h\"", scope.file->stem));
   for (size_t i = 0; i < messages->size; i++) {
     const gen_message *message = messages->items[i];
-    if (gen_has_quick_loop(message)) gen_emit_quick_loop(gen_in_message(scope, message));
+    if (message->has_loop) gen_emit_quick_loop(gen_in_message(scope, message));
     if (message->fast) gen_emit_fast_decoder(gen_in_message(scope, message));
   }
 }

@@ -102,6 +102,7 @@ int main(int argc, char **argv) {
   gen_resolve(&schema);
   gen_apply_settings(&schema, given.settings);
   gen_assign_slots(&schema);
+  gen_plan_quick_loops(&schema);
   gen_assign_names(&schema);
 
   gen_list outputs = {0};

@@ -21,6 +21,22 @@ typedef struct gen_enum {
   gen_list values;         // Of gen_enum_value.
 } gen_enum;
 
+// A step of a generated decoder compares at most two bytes of tag.
+enum { GEN_MAX_STEP_NUMBER = 2047 };
+
+// How a quick loop reads a field (see messages/decode/quick_steps.h and quick_runs.h).
+typedef enum gen_quick_step {
+  GEN_STEP_NONE,
+  GEN_STEP_NUMBER,
+  GEN_STEP_PACKED,
+  GEN_STEP_TEXT,
+  GEN_STEP_TEXTS,
+  GEN_STEP_SHARED,
+  GEN_STEP_SHARED_RUN,
+  GEN_STEP_INLINED,
+  GEN_STEP_INNER_LOOP,
+} gen_quick_step;
+
 typedef struct gen_field {
   const char *name;
   const char *json_name;   // "" for the default.
@@ -40,6 +56,7 @@ typedef struct gen_field {
   bool seldom;  // Most elements lack it.
   bool always;  // The quick loop takes no element without it.
   bool quick;   // Has one in the quick loop, if its kind allows.
+  gen_quick_step step;
 } gen_field;
 
 struct gen_message {
@@ -58,6 +75,9 @@ struct gen_message {
   bool quick;
   bool is_quick_child;  // A singular quick field has this type, so runs of it are an exception.
   bool is_element;      // Of some repeated field.
+  bool has_loop;
+  bool has_stencils;
+  bool takes_rare;  // A quick loop takes its rare and unknown fields.
   bool usually_empty;
   bool apart;  // Its table and decoders are in a second source file.
 };
@@ -108,6 +128,10 @@ void gen_apply_settings(gen_schema *schema, const char *path);
 
 // slots.c: lays each message out.
 void gen_assign_slots(const gen_schema *schema);
+
+// quick_plan.c: sets each field's `step`, and what follows for each message. It needs the slots.
+void gen_plan_quick_loops(const gen_schema *schema);
+bool gen_has_rare_fields(const gen_message *message);
 
 // names.c: C names. Every public one is declared, so that a collision is refused by name.
 void gen_assign_names(const gen_schema *schema);

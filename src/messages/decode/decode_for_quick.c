@@ -1,4 +1,4 @@
-// What a quick loop calls for when the cache lacks it: a submessage, or a side block.
+// What a quick loop calls for: a submessage or a side block that the cache lacks, or an odd run.
 #include "messages/decode/fast_steps.h"
 #include "messages/decode/quick_steps.h"
 
@@ -9,7 +9,8 @@ typedef struct pause {
   size_t changeable;
 } pause;
 
-// No loop runs inside another. So a dropped element is decoded twice at most, however deep it lies.
+// No loop runs inside such a call. So dropping elements multiplies the work by a constant at most,
+// however deep they lie.
 HLOPB_INLINE pause leave_loop(hlopb_decoder *d) {
   d->is_in_loop = true;
   return (pause){d->scratch.size, d->changeable};

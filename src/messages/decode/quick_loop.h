@@ -87,9 +87,9 @@ HLOPB_QUICK void hlopb_quick_use(hlopb_quick_loop *loop, size_t words) {
   hlopb_poison(loop->cursor, HLOPB_QUICK_ROOM - words * sizeof(hlopb_word));
 }
 
-// ---- What the cache lacks (decode_for_quick.c). These return 0 to drop the element.
+// ---- Calls out of the loop (decode_for_quick.c). A word or a span of 0 drops the element.
 
-// A submessage.
+// A submessage that the cache lacks.
 HLOPB_FOR_GENERATED hlopb_word hlopb_quick_decode(hlopb_decoder *d, const hlopb_descriptor *type,
                                                   const uint8_t *p, size_t size);
 

@@ -14,11 +14,10 @@ HLOPB_QUICK bool hlopb_quick_run_goes_on(const hlopb_quick *q, hlopb_step step, 
   return hlopb_step_is_at(step, p) && HLOPB_LIKELY(p != q->in.end);
 }
 
-// For a run whose elements have been written at the cursor, up to `last`.
-HLOPB_QUICK bool hlopb_quick_take_run(hlopb_quick *q, hlopb_step step, const hlopb_word *last,
+// For a run whose elements have been written at the cursor.
+HLOPB_QUICK bool hlopb_quick_take_run(hlopb_quick *q, hlopb_step step, size_t count,
                                       const uint8_t *next) {
   const hlopb_word *elements = q->loop->cursor;
-  const size_t count = (size_t)(last - elements);
   hlopb_quick_use(q->loop, count);
   return hlopb_quick_take(q, step, hlopb_span_inline((uintptr_t)elements, count), next);
 }
@@ -34,31 +33,38 @@ HLOPB_QUICK bool hlopb_quick_odd_run(hlopb_quick *q, hlopb_step step,
   return hlopb_quick_take_by_call(q, step, hlopb_quick_decode_run(q->loop->d, type, q->in));
 }
 
-// Tags and short lengths are ASCII, so the strings are validated as one.
+// Tags and short lengths are ASCII, so the strings are validated and copied as one.
 HLOPB_QUICK bool hlopb_quick_texts(hlopb_quick *q, hlopb_step step) {
-  if (HLOPB_LIKELY(!q->loop->d->copy_strings && hlopb_quick_has_room(q->loop))) {
-    hlopb_word *last = q->loop->cursor;
-    const hlopb_word *most = last + HLOPB_QUICK_ROOM_WORDS;
-    for (hlopb_body body = {.end = q->in.p};
-         HLOPB_LIKELY(last != most && hlopb_peek_short(body.end + 1, q->in.end, &body));) {
-      *last++ = hlopb_span_inline((uintptr_t)body.p, body.size);
+  const uint8_t *start = q->in.p;
+  if (hlopb_quick_has_room(q->loop)) {
+    hlopb_word *spans = q->loop->cursor;
+    hlopb_body body = {.end = start};
+    for (size_t count = 1; HLOPB_LIKELY(count <= HLOPB_QUICK_ROOM_WORDS &&
+                                        hlopb_peek_short(body.end + 1, q->in.end, &body));
+         count++) {
+      spans[count - 1] = hlopb_span_inline((uintptr_t)body.p, body.size);
       if (hlopb_quick_run_goes_on(q, step, body.end)) continue;
-      if (HLOPB_UNLIKELY(!hlopb_wide_is_ascii(q->in.p, (size_t)(body.end - q->in.p)))) break;
-      return hlopb_quick_take_run(q, step, last, body.end);
+      hlopb_quick_take_run(q, step, count, body.end);
+      if (HLOPB_LIKELY(hlopb_quick_keep_texts(q->loop, step, spans, count, start,
+                                              (size_t)(body.end - start))))
+        return true;
+      break;
     }
   }
+  q->in.p = start;
   return hlopb_quick_odd_run(q, step, NULL);
 }
 
 HLOPB_QUICK bool hlopb_quick_shared_run(hlopb_quick *q, hlopb_step step,
                                         const hlopb_descriptor *type) {
   if (hlopb_quick_has_room(q->loop)) {
-    hlopb_word *last = q->loop->cursor;
-    const hlopb_word *most = last + HLOPB_QUICK_ROOM_WORDS;
-    for (hlopb_body body = {.end = q->in.p};
-         HLOPB_LIKELY(last != most && hlopb_peek_short(body.end + 1, q->in.end, &body)) &&
-         hlopb_quick_find(q->loop->d, hlopb_message_kind(type), 0, body.p, body.size, last++);) {
-      if (!hlopb_step_is_at(step, body.end)) return hlopb_quick_take_run(q, step, last, body.end);
+    hlopb_body body = {.end = q->in.p};
+    for (size_t count = 1; HLOPB_LIKELY(count <= HLOPB_QUICK_ROOM_WORDS &&
+                                        hlopb_peek_short(body.end + 1, q->in.end, &body)) &&
+                           hlopb_quick_find(q->loop->d, hlopb_message_kind(type), 0, body.p,
+                                            body.size, &q->loop->cursor[count - 1]);
+         count++) {
+      if (!hlopb_step_is_at(step, body.end)) return hlopb_quick_take_run(q, step, count, body.end);
     }
   }
   return hlopb_quick_odd_run(q, step, type);
@@ -86,7 +92,7 @@ HLOPB_QUICK bool hlopb_quick_inner_loop(hlopb_quick *q, hlopb_step step,
     hlopb_wide_store(loop->cursor + i, hlopb_wide_load(d->scratch.words + first + i));
     HLOPB_KEEP_LOOP();
   }
-  return hlopb_quick_take_run(q, step, loop->cursor + count, next);
+  return hlopb_quick_take_run(q, step, count, next);
 }
 
 #endif  // HLOPB_MESSAGES_QUICK_RUNS_H

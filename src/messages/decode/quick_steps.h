@@ -97,17 +97,17 @@ HLOPB_QUICK bool hlopb_quick_packed(hlopb_quick *q, hlopb_step step) {
 
 // ---- Strings and bytes
 
-// Validates the stretch that holds the text of `count` slots from the step's on. If the options say
-// so, it also moves them to a copy.
-HLOPB_QUICK bool hlopb_quick_keep_texts(hlopb_quick *q, hlopb_step step, size_t count,
-                                        const uint8_t *p, size_t size) {
+// Validates the stretch that holds the text of some spans. If the options say so, it also moves
+// them to a copy.
+HLOPB_QUICK bool hlopb_quick_keep_texts(hlopb_quick_loop *loop, hlopb_step step, hlopb_word *spans,
+                                        size_t count, const uint8_t *p, size_t size) {
   if (step.kind == HLOPB_KIND_STRING && HLOPB_UNLIKELY(!hlopb_wide_is_ascii(p, size))) return false;
-  if (HLOPB_USUALLY(!q->loop->d->copy_strings)) return true;
-  if (HLOPB_UNLIKELY(size > HLOPB_QUICK_ROOM || !hlopb_quick_has_room(q->loop))) return false;
-  const void *copy = hlopb_copy_with_slack(q->loop->cursor, p, size);
-  hlopb_quick_use(q->loop, (size + 7) / 8);
+  if (HLOPB_USUALLY(!loop->d->copy_strings)) return true;
+  if (HLOPB_UNLIKELY(size > HLOPB_QUICK_ROOM || !hlopb_quick_has_room(loop))) return false;
+  const void *copy = hlopb_copy_with_slack(loop->cursor, p, size);
+  hlopb_quick_use(loop, (size + 7) / 8);
   for (size_t i = 0; i < count; i++)
-    q->message[step.slot + i] += hlopb_span_inline((uintptr_t)copy - (uintptr_t)p, 0);
+    spans[i] += hlopb_span_inline((uintptr_t)copy - (uintptr_t)p, 0);
   return true;
 }
 
@@ -118,7 +118,7 @@ HLOPB_QUICK bool hlopb_quick_view(hlopb_quick *q, hlopb_step step) {
 
 HLOPB_QUICK bool hlopb_quick_text(hlopb_quick *q, hlopb_step step) {
   return hlopb_quick_body(q, step) && hlopb_quick_view(q, step) &&
-         hlopb_quick_keep_texts(q, step, 1, q->body.p, q->body.size);
+         hlopb_quick_keep_texts(q->loop, step, &q->message[step.slot], 1, q->body.p, q->body.size);
 }
 
 // Two strings side by side that are always there, such as a name and an opcode, are tested and
@@ -128,7 +128,8 @@ HLOPB_QUICK bool hlopb_quick_two_texts(hlopb_quick *q, hlopb_step first, hlopb_s
   return hlopb_quick_short_body(q, first) && hlopb_quick_view(q, first) &&
          HLOPB_LIKELY(hlopb_step_is_at(second, q->in.p)) && hlopb_quick_short_body(q, second) &&
          hlopb_quick_view(q, second) &&
-         hlopb_quick_keep_texts(q, first, 2, start, (size_t)(q->in.p - start));
+         hlopb_quick_keep_texts(q->loop, first, &q->message[first.slot], 2, start,
+                                (size_t)(q->in.p - start));
 }
 
 // ---- Submessages
@@ -254,12 +255,12 @@ HLOPB_QUICK bool hlopb_quick_add_rare(hlopb_quick_loop *loop, const hlopb_descri
 }
 
 // The end of a message whose type has rare fields: those that were set aside, and all that are
-// left.
-HLOPB_QUICK bool hlopb_quick_end_rare(hlopb_quick *q, const hlopb_descriptor *type, bool stencils) {
+// left. `is_usual` is whether most have some left.
+HLOPB_QUICK bool hlopb_quick_end_rare(hlopb_quick *q, const hlopb_descriptor *type, bool is_usual) {
   if (HLOPB_SELDOM(q->early.p != q->early.end) &&
       !hlopb_quick_add_rare(q->loop, type, q->early, &q->side))
     return false;
-  if ((!stencils || HLOPB_SELDOM(!hlopb_quick_done(q))) &&
+  if ((is_usual || HLOPB_SELDOM(!hlopb_quick_done(q))) &&
       !hlopb_quick_add_rare(q->loop, type, q->in, &q->side)) {
     return false;
   }

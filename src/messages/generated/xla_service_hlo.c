@@ -85,9 +85,9 @@ static HLOPB_WIDE const uint8_t *hlopb_quick_loop_HloComputationProto(hlopb_deco
 
 static hlopb_word hlopb_fast_decode_HloComputationProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
-  const hlopb_step step_name = {1, HLOPB_KIND_STRING, 1, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_name = {1, HLOPB_KIND_STRING, 1, 0};
   const hlopb_step step_instructions = {2, HLOPB_KIND_MESSAGE, 2, HLOPB_FIELD_REPEATED};
-  const hlopb_step step_program_shape = {4, HLOPB_KIND_MESSAGE, 3, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_program_shape = {4, HLOPB_KIND_MESSAGE, 3, 0};
   const hlopb_step step_id = {5, HLOPB_KIND_INT64, 4, 0};
   const hlopb_step step_root_id = {6, HLOPB_KIND_INT64, 5, 0};
   const hlopb_step step_is_fusion_computation = {7, HLOPB_KIND_BOOL, 6, 0};

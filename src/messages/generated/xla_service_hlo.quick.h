@@ -21,7 +21,7 @@ HLOPB_QUICK bool quick_OpMetadata_in_xla_service_hlo(hlopb_quick_loop *loop, hlo
   if (HLOPB_USUALLY(hlopb_step_is_at(step_op_name, q.in.p))) {
     if (!hlopb_quick_text(&q, step_op_name)) return false;
   }
-  return hlopb_quick_end_rare(&q, &hlopb_table_OpMetadata, /*stencils=*/false);
+  return hlopb_quick_end_rare(&q, &hlopb_table_OpMetadata, /*is_usual=*/true);
 }
 
 HLOPB_QUICK bool quick_HloInstructionProto_in_xla_service_hlo(hlopb_quick_loop *loop, hlopb_body in,
@@ -63,21 +63,23 @@ HLOPB_QUICK bool quick_HloInstructionProto_in_xla_service_hlo(hlopb_quick_loop *
     }
     if (!hlopb_quick_learn(&q, start)) return false;
   }
-  return hlopb_quick_end_rare(&q, &hlopb_table_HloInstructionProto, /*stencils=*/true);
+  return hlopb_quick_end_rare(&q, &hlopb_table_HloInstructionProto, /*is_usual=*/false);
 }
 
 HLOPB_QUICK bool quick_ProgramShapeProto_in_xla_service_hlo(hlopb_quick_loop *loop, hlopb_body in,
     hlopb_word *result) {
   const hlopb_step step_parameters = {1, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_REPEATED};
-  const hlopb_step step_result = {2, HLOPB_KIND_MESSAGE, 2, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_result = {2, HLOPB_KIND_MESSAGE, 2, 0};
   const hlopb_step step_parameter_names = {3, HLOPB_KIND_STRING, 3, HLOPB_FIELD_REPEATED};
-  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/3, /*written=*/0x4);
+  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
+  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/3, /*written=*/0);
   *result = (hlopb_word)q.message;
   if (HLOPB_USUALLY(hlopb_step_is_at(step_parameters, q.in.p))) {
     if (!hlopb_quick_shared_run(&q, step_parameters, &hlopb_table_ShapeProto)) return false;
   }
-  if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_result, q.in.p))) return false;
-  if (!hlopb_quick_shared(&q, step_result, &hlopb_table_ShapeProto)) return false;
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_result, q.in.p))) {
+    if (!hlopb_quick_shared(&q, step_result, &hlopb_table_ShapeProto)) return false;
+  }
   if (HLOPB_USUALLY(hlopb_step_is_at(step_parameter_names, q.in.p))) {
     if (!hlopb_quick_texts(&q, step_parameter_names)) return false;
   }
@@ -86,26 +88,29 @@ HLOPB_QUICK bool quick_ProgramShapeProto_in_xla_service_hlo(hlopb_quick_loop *lo
 
 HLOPB_QUICK bool quick_HloComputationProto_in_xla_service_hlo(hlopb_quick_loop *loop, hlopb_body in,
     hlopb_word *result) {
-  const hlopb_step step_name = {1, HLOPB_KIND_STRING, 1, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_name = {1, HLOPB_KIND_STRING, 1, 0};
   const hlopb_step step_instructions = {2, HLOPB_KIND_MESSAGE, 2, HLOPB_FIELD_REPEATED};
-  const hlopb_step step_program_shape = {4, HLOPB_KIND_MESSAGE, 3, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_program_shape = {4, HLOPB_KIND_MESSAGE, 3, 0};
   const hlopb_step step_id = {5, HLOPB_KIND_INT64, 4, 0};
   const hlopb_step step_root_id = {6, HLOPB_KIND_INT64, 5, 0};
   const hlopb_step step_is_fusion_computation = {7, HLOPB_KIND_BOOL, 6, 0};
   const hlopb_step step_execution_thread = {8, HLOPB_KIND_STRING, 7, 0};
-  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/7, /*written=*/0xa);
+  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
+  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/7, /*written=*/0x1);
   *result = (hlopb_word)q.message;
-  if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_name, q.in.p))) return false;
-  if (!hlopb_quick_text(&q, step_name)) return false;
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_name, q.in.p))) {
+    if (!hlopb_quick_text(&q, step_name)) return false;
+  }
   if (HLOPB_USUALLY(hlopb_step_is_at(step_instructions, q.in.p))) {
     if (!hlopb_quick_inner_loop(&q, step_instructions,
         &hlopb_table_HloInstructionProto)) return false;
   }
-  if (HLOPB_UNLIKELY(!hlopb_step_is_at(step_program_shape, q.in.p))) return false;
-  if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_program_shape))) return false;
-  if (HLOPB_UNLIKELY(
-      !quick_ProgramShapeProto_in_xla_service_hlo(loop, q.body, &q.message[3]))) return false;
-  q.in.p = q.body.end;
+  if (HLOPB_USUALLY(hlopb_step_is_at(step_program_shape, q.in.p))) {
+    if (HLOPB_UNLIKELY(!hlopb_quick_body(&q, step_program_shape))) return false;
+    if (HLOPB_UNLIKELY(
+        !quick_ProgramShapeProto_in_xla_service_hlo(loop, q.body, &q.message[3]))) return false;
+    q.in.p = q.body.end;
+  }
   if (HLOPB_USUALLY(hlopb_step_is_at(step_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_id)) return false;
   }
@@ -118,7 +123,7 @@ HLOPB_QUICK bool quick_HloComputationProto_in_xla_service_hlo(hlopb_quick_loop *
   if (HLOPB_USUALLY(hlopb_step_is_at(step_execution_thread, q.in.p))) {
     if (!hlopb_quick_text(&q, step_execution_thread)) return false;
   }
-  return HLOPB_LIKELY(hlopb_quick_done(&q));
+  return hlopb_quick_end_rare(&q, &hlopb_table_HloComputationProto, /*is_usual=*/false);
 }
 
 HLOPB_QUICK bool quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_hlo(
@@ -208,7 +213,7 @@ HLOPB_QUICK bool quick_LogicalBufferProto_Location_in_xla_service_hlo(hlopb_quic
   if (HLOPB_USUALLY(hlopb_step_is_at(step_instruction_id, q.in.p))) {
     if (!hlopb_quick_number(&q, step_instruction_id)) return false;
   }
-  return hlopb_quick_end_rare(&q, &hlopb_table_LogicalBufferProto_Location, /*stencils=*/false);
+  return hlopb_quick_end_rare(&q, &hlopb_table_LogicalBufferProto_Location, /*is_usual=*/true);
 }
 
 HLOPB_QUICK bool quick_LogicalBufferProto_in_xla_service_hlo(hlopb_quick_loop *loop, hlopb_body in,
@@ -237,34 +242,6 @@ HLOPB_QUICK bool quick_LogicalBufferProto_in_xla_service_hlo(hlopb_quick_loop *l
     }
     if (HLOPB_SELDOM(hlopb_step_is_at(step_color, q.in.p))) {
       if (!hlopb_quick_number(&q, step_color)) return false;
-    }
-    if (!hlopb_quick_learn(&q, start)) return false;
-  }
-  return HLOPB_LIKELY(hlopb_quick_done(&q));
-}
-
-HLOPB_QUICK bool quick_BufferAllocationProto_Assigned_in_xla_service_hlo(hlopb_quick_loop *loop,
-    hlopb_body in, hlopb_word *result) {
-  const hlopb_step step_logical_buffer_id = {1, HLOPB_KIND_INT64, 1, 0};
-  const hlopb_step step_offset = {2, HLOPB_KIND_INT64, 2, 0};
-  const hlopb_step step_size = {3, HLOPB_KIND_INT64, 3, 0};
-  const hlopb_step step_element_type = {4, HLOPB_KIND_ENUM, 4, 0};
-  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
-  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/4, /*written=*/0x1e);
-  *result = (hlopb_word)q.message;
-  if (!hlopb_quick_stamp(&q, 1, /*has_elements=*/false)) {
-    const uint8_t *start = q.in.p;
-    if (HLOPB_USUALLY(hlopb_step_is_at(step_logical_buffer_id, q.in.p))) {
-      if (!hlopb_quick_number(&q, step_logical_buffer_id)) return false;
-    }
-    if (HLOPB_USUALLY(hlopb_step_is_at(step_offset, q.in.p))) {
-      if (!hlopb_quick_number(&q, step_offset)) return false;
-    }
-    if (HLOPB_USUALLY(hlopb_step_is_at(step_size, q.in.p))) {
-      if (!hlopb_quick_number(&q, step_size)) return false;
-    }
-    if (HLOPB_USUALLY(hlopb_step_is_at(step_element_type, q.in.p))) {
-      if (!hlopb_quick_number(&q, step_element_type)) return false;
     }
     if (!hlopb_quick_learn(&q, start)) return false;
   }
@@ -307,7 +284,35 @@ HLOPB_QUICK bool quick_BufferAllocationProto_in_xla_service_hlo(hlopb_quick_loop
     if (!hlopb_quick_inner_loop(&q, step_assigned,
         &hlopb_table_BufferAllocationProto_Assigned)) return false;
   }
-  return hlopb_quick_end_rare(&q, &hlopb_table_BufferAllocationProto, /*stencils=*/false);
+  return hlopb_quick_end_rare(&q, &hlopb_table_BufferAllocationProto, /*is_usual=*/true);
+}
+
+HLOPB_QUICK bool quick_BufferAllocationProto_Assigned_in_xla_service_hlo(hlopb_quick_loop *loop,
+    hlopb_body in, hlopb_word *result) {
+  const hlopb_step step_logical_buffer_id = {1, HLOPB_KIND_INT64, 1, 0};
+  const hlopb_step step_offset = {2, HLOPB_KIND_INT64, 2, 0};
+  const hlopb_step step_size = {3, HLOPB_KIND_INT64, 3, 0};
+  const hlopb_step step_element_type = {4, HLOPB_KIND_ENUM, 4, 0};
+  if (HLOPB_SELDOM(in.size == 0)) return hlopb_quick_empty(result);
+  hlopb_quick q = hlopb_quick_begin(loop, in, /*hot_slots=*/4, /*written=*/0x1e);
+  *result = (hlopb_word)q.message;
+  if (!hlopb_quick_stamp(&q, 1, /*has_elements=*/false)) {
+    const uint8_t *start = q.in.p;
+    if (HLOPB_USUALLY(hlopb_step_is_at(step_logical_buffer_id, q.in.p))) {
+      if (!hlopb_quick_number(&q, step_logical_buffer_id)) return false;
+    }
+    if (HLOPB_USUALLY(hlopb_step_is_at(step_offset, q.in.p))) {
+      if (!hlopb_quick_number(&q, step_offset)) return false;
+    }
+    if (HLOPB_USUALLY(hlopb_step_is_at(step_size, q.in.p))) {
+      if (!hlopb_quick_number(&q, step_size)) return false;
+    }
+    if (HLOPB_USUALLY(hlopb_step_is_at(step_element_type, q.in.p))) {
+      if (!hlopb_quick_number(&q, step_element_type)) return false;
+    }
+    if (!hlopb_quick_learn(&q, start)) return false;
+  }
+  return HLOPB_LIKELY(hlopb_quick_done(&q));
 }
 
 HLOPB_QUICK bool quick_HeapSimulatorTrace_Event_in_xla_service_hlo(hlopb_quick_loop *loop,

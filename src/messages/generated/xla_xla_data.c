@@ -56,7 +56,7 @@ static hlopb_word hlopb_fast_decode_ShapeProto(hlopb_decoder *d, const uint8_t *
 static hlopb_word hlopb_fast_decode_ProgramShapeProto(hlopb_decoder *d, const uint8_t *p,
     const uint8_t *end, uint32_t depth) {
   const hlopb_step step_parameters = {1, HLOPB_KIND_MESSAGE, 1, HLOPB_FIELD_REPEATED};
-  const hlopb_step step_result = {2, HLOPB_KIND_MESSAGE, 2, HLOPB_STEP_ALWAYS};
+  const hlopb_step step_result = {2, HLOPB_KIND_MESSAGE, 2, 0};
   const hlopb_step step_parameter_names = {3, HLOPB_KIND_STRING, 3, HLOPB_FIELD_REPEATED};
   enum { HOT_SLOTS = 3, RARE_SLOTS = 4 };
   hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
