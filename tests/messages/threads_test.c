@@ -108,6 +108,24 @@ Test(threads, bytes_that_only_look_like_instructions_mislead_no_one) {
   test_bytes_free(&config);
 }
 
+// Both are runs of field 3.
+Test(threads, names_of_parameters_are_not_taken_for_computations) {
+  test_bytes computation = test_hex("");
+  for (int i = 0; i < 100; i++) test_put_hex(&computation, "1a 02 'p0'");
+  test_wrap(&computation, 4);
+  test_bytes module = {0};
+  for (int i = 0; i < 500; i++) {
+    test_bytes named = test_hex("0a 01 'c'");
+    test_put(&named, computation.data, computation.size);
+    test_put_bytes_field(&module, 3, named.data, named.size);
+    test_bytes_free(&named);
+  }
+  const hlopb_decode_setup setup = check(hlopb_HloModuleProto_descriptor(), keep(module),
+                                         (hlopb_decode_options){.threads = 2}, EAGERLY);
+  cr_expect_gt(setup.parts_assembled, 10);
+  test_bytes_free(&computation);
+}
+
 static const void *decode_eagerly(hlopb_str input, hlopb_arena *into, hlopb_decode_setup *setup,
                                   hlopb_error *error) {
   *setup = (hlopb_decode_setup){.bytes_per_thread = EAGERLY};

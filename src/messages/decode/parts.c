@@ -7,7 +7,7 @@
 enum {
   MAX_OPENED_LEVELS = 8,
   // A guess looks this far for the start of so many elements in a row.
-  GUESS_BYTES = 2048,
+  GUESS_BYTES = 4096,
   GUESS_ELEMENTS = 8,
 };
 
@@ -18,24 +18,35 @@ static bool has_elements(const hlopb_field *field) {
 
 // ---- Cutting
 
-// Whether a cut in this run is better guessed than found by walking it, which for instructions
-// costs a quarter of decoding them. A guess may overshoot the run, so no other must follow it.
+// Instructions and computations start with a name, which few other elements do.
+static bool starts_with_name(const hlopb_descriptor *type) {
+  return type->field_count && type->fields->number == 1 && type->fields->kind == HLOPB_KIND_STRING;
+}
+
+// Whether a cut in this run is better guessed than found by walking it, which waits for memory at
+// each element. A guess may overshoot the run, so no other that looks like it must follow.
 static bool is_worth_guessing(const hlopb_descriptor *type, const hlopb_field *field) {
+  const hlopb_descriptor *element = field->type;
+  if (field->kind != HLOPB_KIND_MESSAGE || !element->quick) return false;
   for (const hlopb_field *other = field + 1; other < type->fields + type->field_count; other++) {
-    if (has_elements(other)) return false;
+    if (has_elements(other)) return starts_with_name(element);
   }
-  return field->kind == HLOPB_KIND_MESSAGE && ((const hlopb_descriptor *)field->type)->quick;
+  return true;
 }
 
 // Where an element with this tag seems to start, soon after `p`; or NULL. A false start would have
 // to be followed by several more, unless it ends where a true element does.
-static const uint8_t *guess_element(const uint8_t *p, const uint8_t *end, uint8_t tag) {
+static const uint8_t *guess_element(const uint8_t *p, const uint8_t *end, uint8_t tag, bool named) {
   if (end - p < GUESS_BYTES + HLOPB_SLACK) return NULL;
-  for (const uint8_t *start = p; start < p + GUESS_BYTES; start++) {
-    hlopb_body body = {.end = start};
+  const uint8_t *last = p + GUESS_BYTES;
+  for (; (p = memchr(p, tag, (size_t)(last - p))); p++) {
+    hlopb_body body = {.end = p};
     for (size_t count = 0; *body.end == tag; count++) {
       if (count == GUESS_ELEMENTS) return body.end;
-      if (!hlopb_peek_mixed(body.end + 1, end - HLOPB_SLACK, &body)) break;
+      if (!hlopb_peek_mixed(body.end + 1, end - HLOPB_SLACK, &body) ||
+          (named && *body.p != hlopb_tag(1, HLOPB_WIRE_BYTES))) {
+        break;
+      }
     }
   }
   return NULL;
@@ -47,7 +58,8 @@ static bool is_too_large(const hlopb_parts *parts, uint64_t size) { return size 
 static void lengthen(const hlopb_parts *parts, hlopb_input_part *part, const uint8_t *end) {
   const uint8_t *first = part->in.p;
   if ((size_t)(end - first) > parts->size && is_worth_guessing(part->parent, part->field)) {
-    const uint8_t *guess = guess_element(first + parts->size, end, *first);
+    const uint8_t *guess =
+        guess_element(first + parts->size, end, *first, starts_with_name(part->field->type));
     if (guess && guess > part->in.end) part->in.end = guess;
   }
   // A tag of any size is compared as it is spelled. The last bytes are left for the next part.

@@ -9,7 +9,7 @@ enum { HLOPB_STEP_ALWAYS = 1 << 8 };
 
 // What a message in a quick loop has room for. hlopb-gen refuses settings that need more.
 enum {
-  HLOPB_QUICK_FIXED_WORDS = 4 * (1 + HLOPB_MAX_HOT_SLOTS),  // With those inside it.
+  HLOPB_QUICK_FIXED_WORDS = 2 * (1 + HLOPB_MAX_HOT_SLOTS),  // With those inside it.
   HLOPB_QUICK_MASKS = 2,
   HLOPB_QUICK_RARE_SLOTS = 64 * HLOPB_QUICK_MASKS,
 };

@@ -180,6 +180,20 @@ static HLOPB_WIDE const uint8_t *hlopb_quick_loop_BufferAssignmentProto_BufferAl
   return p;
 }
 
+static hlopb_word hlopb_fast_decode_BufferAssignmentProto_BufferAlias(hlopb_decoder *d,
+    const uint8_t *p, const uint8_t *end, uint32_t depth) {
+  const hlopb_step step_source_buffer_id = {1, HLOPB_KIND_INT64, 1, 0};
+  const hlopb_step step_location = {2, HLOPB_KIND_MESSAGE, 2, 0};
+  enum { HOT_SLOTS = 2, RARE_SLOTS = 4 };
+  hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
+  hlopb_fast f;
+  if (!hlopb_fast_begin(&f, d, &hlopb_table_BufferAssignmentProto_BufferAlias,
+      (hlopb_cursor){p, end}, depth, HOT_SLOTS, RARE_SLOTS, side)) return f.result;
+  hlopb_fast_number(&f, step_source_buffer_id);
+  if (!hlopb_fast_message(&f, step_location, &hlopb_table_LogicalBufferProto_Location)) return 0;
+  return hlopb_fast_end(&f, /*has_maps=*/false);
+}
+
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_BufferAssignmentProto_PeakBuffers(
     hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_loop loop = hlopb_quick_start(d);
@@ -190,6 +204,20 @@ static HLOPB_WIDE const uint8_t *hlopb_quick_loop_BufferAssignmentProto_PeakBuff
   }
   hlopb_quick_pause(&loop);
   return p;
+}
+
+static hlopb_word hlopb_fast_decode_BufferAssignmentProto_PeakBuffers(hlopb_decoder *d,
+    const uint8_t *p, const uint8_t *end, uint32_t depth) {
+  const hlopb_step step_index = {1, HLOPB_KIND_INT64, 1, 0};
+  const hlopb_step step_logical_buffer_ids = {2, HLOPB_KIND_INT64, 2, HLOPB_FIELD_REPEATED};
+  enum { HOT_SLOTS = 2, RARE_SLOTS = 4 };
+  hlopb_word side[(RARE_SLOTS + 63) / 64 + RARE_SLOTS];
+  hlopb_fast f;
+  if (!hlopb_fast_begin(&f, d, &hlopb_table_BufferAssignmentProto_PeakBuffers,
+      (hlopb_cursor){p, end}, depth, HOT_SLOTS, RARE_SLOTS, side)) return f.result;
+  hlopb_fast_number(&f, step_index);
+  hlopb_fast_packed(&f, step_logical_buffer_ids);
+  return hlopb_fast_end(&f, /*has_maps=*/false);
 }
 
 static const struct {
@@ -563,6 +591,7 @@ static const struct {
 const hlopb_descriptor hlopb_table_BufferAssignmentProto_BufferAlias = {
     .full_name = "xla.BufferAssignmentProto.BufferAlias",
     .fields = fields_BufferAssignmentProto_BufferAlias.fields,
+    .fast = hlopb_fast_decode_BufferAssignmentProto_BufferAlias,
     .quick = hlopb_quick_loop_BufferAssignmentProto_BufferAlias,
     .field_count = 2,
     .rare_slots = 4,
@@ -589,6 +618,7 @@ static const struct {
 const hlopb_descriptor hlopb_table_BufferAssignmentProto_PeakBuffers = {
     .full_name = "xla.BufferAssignmentProto.PeakBuffers",
     .fields = fields_BufferAssignmentProto_PeakBuffers.fields,
+    .fast = hlopb_fast_decode_BufferAssignmentProto_PeakBuffers,
     .quick = hlopb_quick_loop_BufferAssignmentProto_PeakBuffers,
     .field_count = 2,
     .rare_slots = 4,
