@@ -74,7 +74,7 @@ hlopb_word hlopb_visit_after_instructions(hlopb_visiting *v, const uint8_t *p, c
   if (hlopb_may_be_quick(&lane->decoder, type, depth)) {
     const hlopb_word rest =
         decode_quickly(&lane->decoder, (hlopb_body){p, (size_t)(end - p), end}, depth);
-    if (HLOPB_LIKELY(rest)) return rest;
+    if (HLOPB_LIKELY(rest && !lane->decoder.unsorted)) return rest;
     hlopb_lane_start_over(lane);
     if (lane->decoder.status) return 0;
   }

@@ -74,3 +74,44 @@ Test(ratio, the_worst_known_inputs) {
   }
   cr_expect(worst >= 50 && worst < 60, "the worst ratio is now %zu", worst);
 }
+
+// A loop tries an instruction inside the loop that tries its computation, and either may give up.
+Test(ratio, a_computation_is_not_decoded_again_for_what_it_holds) {
+  // Instructions: a head, and then a field that holds many copies of a piece.
+  static const struct {
+    const char *head;
+    uint32_t number;
+    const char *piece;
+    size_t copies;
+  } instructions[] = {
+      {"42 00", 8, "12 00", 1},
+      {"0a 00 12 00", 3, "22 06 2a 00 2a 02 38 01", 200},
+      {"0a 00 12 00 1a 00 3a 00 98 02 01 42 00", 8, "52 06 0a 00 0a 02 10 01", 200},
+      {"", 4, "", 0},
+  };
+  static const char *const ends[] = {"", "0a 00", "22 00 22 02 1a 00"};
+  for (size_t i = 0; i < 3 * sizeof instructions / sizeof *instructions; i++) {
+    test_bytes field = test_hex("");
+    for (size_t n = 0; n < instructions[i / 3].copies; n++)
+      test_put_hex(&field, instructions[i / 3].piece);
+    test_bytes op = test_hex(instructions[i / 3].head);
+    test_put_bytes_field(&op, instructions[i / 3].number, field.data, field.size);
+    test_bytes computation = {0};
+    while (computation.size < 4000) test_put_bytes_field(&computation, 2, op.data, op.size);
+    test_put_hex(&computation, ends[i % 3]);
+    test_wrap(&computation, 3);
+    // An empty one keeps the loop from giving up on the run.
+    test_put_hex(&computation, "1a 00");
+    test_bytes module = {0};
+    for (size_t n = 0; n < 50; n++) test_put(&module, computation.data, computation.size);
+    hlopb_arena *arena = hlopb_arena_new(NULL);
+    cr_assert(hlopb_HloModuleProto_decode(module.data, module.size, arena, NULL, NULL));
+    const size_t ratio = hlopb_arena_used(arena) / module.size;
+    cr_expect_lt(ratio, 65, "case %zu: %zu", i, ratio);
+    hlopb_arena_free(arena);
+    test_bytes_free(&module);
+    test_bytes_free(&computation);
+    test_bytes_free(&op);
+    test_bytes_free(&field);
+  }
+}

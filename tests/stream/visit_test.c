@@ -67,6 +67,36 @@ Test(visit, faults_and_truncations) {
   test_bytes_free(&plain);
 }
 
+// A quick loop allows for less depth than there is. What it gave up on is no fault of the input.
+Test(visit, a_shape_just_inside_the_depth_limit) {
+  for (size_t levels = 92; levels < 100; levels++) {
+    test_bytes op = test_hex("10 01");
+    for (size_t i = 0; i < levels; i++) test_wrap(&op, 4);
+    test_wrap(&op, 3);
+    test_bytes deep = test_hex("0a 00 12 00");
+    test_put(&deep, op.data, op.size);
+    test_put_hex(&deep, "3a 00 98 02 01");
+    static const char plain[] = "12 0b 0a 00 12 00 1a 00 3a 00 98 02 01";
+    test_bytes module = {0};
+    for (size_t i = 0; i < 5; i++) {
+      test_bytes computation = test_hex("0a 01 'c'");
+      test_put_hex(&computation, plain);
+      test_put_hex(&computation, "28 01");
+      if (i >= 3) {
+        test_put_hex(&computation, plain);
+        test_put_bytes_field(&computation, 2, deep.data, deep.size);
+      }
+      test_put_bytes_field(&module, 3, computation.data, computation.size);
+      test_bytes_free(&computation);
+    }
+    test_put_bytes_field(&module, 1, (char[200]){0}, 200);
+    check(hlopb_HloModuleProto_descriptor(), test_view(module), 0, levels);
+    test_bytes_free(&module);
+    test_bytes_free(&deep);
+    test_bytes_free(&op);
+  }
+}
+
 // A computation as XLA writes it, but for one thing in a few, which the short cut must hand on.
 static void put_ordinary_computation(test_bytes *module, test_rng *rng) {
   static const char *const oddities[] = {"0a 01 'b'", "0a 00",       "28 01", "12 00",

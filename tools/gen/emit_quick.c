@@ -200,13 +200,15 @@ void gen_emit_quick_loop(gen_scope scope) {
   if (scope.message->has_stencils) gen_emit(scope, "  hlopb_quick_use_stencils(d, &$D);");
   gen_emit(
       scope,
-      gen_format("  hlopb_quick_loop loop = hlopb_quick_start(d);\n"
-                 "  hlopb_word element;\n"
-                 "  for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {\n"
-                 "    if (!%s(&loop, in, &element)) break;\n"
-                 "    hlopb_quick_keep(&loop, element);\n"
-                 "  }\n"
-                 "  hlopb_quick_pause(&loop);\n"
-                 "  return p;\n}",
-                 body_name(scope, scope.message)));
+      gen_format(
+          "  hlopb_quick_loop loop = hlopb_quick_start(d);\n"
+          "  hlopb_word element = 0;\n"
+          "  for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {\n"
+          "    if (!%s(&loop, in, &element)%s) break;\n"
+          "    hlopb_quick_keep(&loop, element);\n"
+          "  }\n"
+          "  hlopb_quick_pause(&loop);\n"
+          "  return p;\n}",
+          body_name(scope, scope.message),
+          scope.message->has_inner_loop ? " && !hlopb_quick_finish(&loop, &$D, in, element)" : ""));
 }

@@ -76,6 +76,7 @@ struct gen_message {
   bool is_quick_child;  // A singular quick field has this type, so runs of it are an exception.
   bool is_element;      // Of some repeated field.
   bool has_loop;
+  bool has_inner_loop;
   bool has_stencils;
   bool takes_rare;  // A quick loop takes its rare and unknown fields.
   bool usually_empty;

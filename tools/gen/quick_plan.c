@@ -7,13 +7,6 @@ static bool is_wide(const gen_field *field) {
   return field->kind == HLOPB_KIND_INT64 || field->kind == HLOPB_KIND_UINT64;
 }
 
-static bool has_any(const gen_message *message, gen_quick_step step) {
-  for (size_t i = 0; i < message->fields.size; i++) {
-    if (((const gen_field *)message->fields.items[i])->step == step) return true;
-  }
-  return false;
-}
-
 bool gen_has_rare_fields(const gen_message *message) {
   return HLOPB_RARE + message->rare_slots > HLOPB_SLOT_FIRST_RARE_FIELD;
 }
@@ -109,8 +102,7 @@ static bool suits_a_stencil(const gen_field *field) {
 // A stencil takes the last four hot fields. Narrow ones alone are no slower in steps. The decoder
 // keeps the stencils of one type at a time, and an inner loop comes first.
 static bool can_have_stencils(const gen_message *message) {
-  if (message->hot_slots < HLOPB_STENCIL_WORDS || has_any(message, GEN_STEP_INNER_LOOP))
-    return false;
+  if (message->hot_slots < HLOPB_STENCIL_WORDS || message->has_inner_loop) return false;
   bool wide = false;
   for (uint32_t i = 0; i < HLOPB_STENCIL_WORDS; i++) {
     const gen_field *field = field_in_slot(message, message->hot_slots - i);
@@ -134,13 +126,15 @@ static void plan_loop(gen_message *message) { message->has_loop = can_have_loop(
 static void plan_inside(gen_message *message) {
   for (size_t i = 0; message->has_loop && i < message->fields.size; i++) {
     gen_field *field = message->fields.items[i];
-    if (can_be_inner_loop(field)) field->step = GEN_STEP_INNER_LOOP;
+    if (!can_be_inner_loop(field)) continue;
+    field->step = GEN_STEP_INNER_LOOP;
+    message->has_inner_loop = true;
   }
   message->has_stencils = message->has_loop && can_have_stencils(message);
-  // An element with an inner loop is too much to drop for an unknown field. A map must be sorted,
+  // An element with an inner loop is slow to finish for an unknown field. A map must be sorted,
   // which is for the fuller decoders.
-  message->takes_rare = (gen_has_rare_fields(message) || has_any(message, GEN_STEP_INNER_LOOP)) &&
-                        !gen_has_maps(message);
+  message->takes_rare =
+      (gen_has_rare_fields(message) || message->has_inner_loop) && !gen_has_maps(message);
 }
 
 void gen_plan_quick_loops(const gen_schema *schema) {

@@ -1,62 +1,12 @@
-// What a quick loop calls for: a submessage or a side block that the cache lacks, or an odd run.
+// What a quick loop calls for when the cache lacks it: a submessage, or a side block.
 #include "messages/decode/fast_steps.h"
 #include "messages/decode/quick_steps.h"
 
-// ---- Leaving the loop and coming back
-
-typedef struct pause {
-  size_t elements;
-  size_t changeable;
-} pause;
-
-// No loop runs inside such a call. So dropping elements multiplies the work by a constant at most,
-// however deep they lie.
-HLOPB_INLINE pause leave_loop(hlopb_decoder *d) {
-  d->is_in_loop = true;
-  return (pause){d->scratch.size, d->changeable};
-}
-
-// A fault is left for the fuller decoder to find again, and so is anything that needs settling.
-HLOPB_INLINE hlopb_word back_to_loop(hlopb_decoder *d, pause before, hlopb_word value) {
-  d->is_in_loop = false;
-  hlopb_quick_measure(d);
-  if (HLOPB_LIKELY(value && d->changeable == before.changeable)) return value;
-  d->scratch.size = before.elements;
-  return 0;
-}
-
 hlopb_word hlopb_quick_decode(hlopb_decoder *d, const hlopb_descriptor *type, const uint8_t *p,
                               size_t size) {
-  const pause before = leave_loop(d);
-  return back_to_loop(d, before, hlopb_decode_and_share(d, type, p, p + size, d->quick_depth));
-}
-
-// ---- Runs
-
-hlopb_decoded_run hlopb_quick_decode_run(hlopb_decoder *d, const hlopb_descriptor *type,
-                                         hlopb_cursor in) {
-  const pause before = leave_loop(d);
-  hlopb_decoded_run run = type ? hlopb_fast_read_messages(d, in, *in.p, type, d->quick_depth)
-                               : hlopb_fast_read_texts(d, in.p, in.end, *in.p, true);
-  run.span = back_to_loop(d, before, run.span);
-  return run;
-}
-
-hlopb_decoded_run hlopb_quick_finish_run(hlopb_decoder *d, const hlopb_descriptor *type,
-                                         uint8_t tag, hlopb_cursor rest, size_t first) {
-  for (hlopb_body body; *rest.p == tag && hlopb_peek_medium(rest.p + 1, rest.end, &body);) {
-    const pause before = leave_loop(d);
-    const hlopb_word element = hlopb_decode_message(d, type, body.p, body.end, d->quick_depth);
-    if (!back_to_loop(d, before, element && hlopb_stack_push(&d->scratch, element))) {
-      d->scratch.size = first;
-      return (hlopb_decoded_run){0, NULL};
-    }
-    d->harder_elements++;
-    rest.p = type->quick(d, body.end, rest.end, tag);
-  }
-  const hlopb_decoded_run run = hlopb_fast_end_run(d, first, rest.p);
-  hlopb_quick_measure(d);
-  return run;
+  const hlopb_quick_call call = hlopb_quick_call_begin(d);
+  return hlopb_quick_call_end(d, call,
+                              hlopb_decode_and_share(d, type, p, p + size, d->quick_depth));
 }
 
 // ---- Rare fields
@@ -179,13 +129,13 @@ static HLOPB_NOINLINE HLOPB_WIDE hlopb_word find_or_make_side(hlopb_decoder *d,
     if (cached) return cached;
     admitted = hlopb_share_admits(d, key.folded);
   }
-  const pause before = leave_loop(d);
+  const hlopb_quick_call call = hlopb_quick_call_begin(d);
   hlopb_share_ticket ticket;
   if (admitted) ticket = hlopb_share_begin(d);
   const hlopb_word side = make_side(d, type, base, p, end);
   if (admitted) hlopb_share_end(d, ticket, &key, side);
   d->unshared_side = admitted ? 0 : side;
-  return back_to_loop(d, before, side);
+  return hlopb_quick_call_end(d, call, side);
 }
 
 // A newer writer may number every element, in a field that the schema lacks. Its block is that of

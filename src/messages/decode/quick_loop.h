@@ -18,6 +18,9 @@ enum { HLOPB_QUICK_ROOM = 512 };
 typedef struct hlopb_quick_loop {
   hlopb_decoder *d;
   hlopb_word *cursor;
+  // The run that an inner loop took last (quick_runs.h).
+  hlopb_cursor inner_run;
+  uint32_t inner_slot;
 } hlopb_quick_loop;
 
 // Due whenever the arena may have moved to another block.
@@ -35,7 +38,7 @@ HLOPB_INLINE void hlopb_quick_prepare(hlopb_decoder *d, uint32_t depth) {
 }
 
 HLOPB_QUICK hlopb_quick_loop hlopb_quick_start(hlopb_decoder *d) {
-  return (hlopb_quick_loop){d, (hlopb_word *)d->arena->cursor};
+  return (hlopb_quick_loop){.d = d, .cursor = (hlopb_word *)d->arena->cursor};
 }
 
 HLOPB_QUICK bool hlopb_quick_is_roomy(const hlopb_quick_loop *loop) {
@@ -87,9 +90,34 @@ HLOPB_QUICK void hlopb_quick_use(hlopb_quick_loop *loop, size_t words) {
   hlopb_poison(loop->cursor, HLOPB_QUICK_ROOM - words * sizeof(hlopb_word));
 }
 
-// ---- Calls out of the loop (decode_for_quick.c). A word or a span of 0 drops the element.
+// ---- Calls out of the loop, which lie between these two. No loop runs inside one.
 
-// A submessage that the cache lacks.
+typedef struct hlopb_quick_call {
+  size_t elements;
+  size_t changeable;
+} hlopb_quick_call;
+
+HLOPB_INLINE hlopb_quick_call hlopb_quick_call_begin(hlopb_decoder *d) {
+  d->is_in_loop = true;
+  return (hlopb_quick_call){d->scratch.size, d->changeable};
+}
+
+// Returns `value`, or 0 to drop the element. A fault is left for the fuller decoder to find again,
+// and so is anything that needs settling.
+HLOPB_INLINE hlopb_word hlopb_quick_call_end(hlopb_decoder *d, hlopb_quick_call call,
+                                             hlopb_word value) {
+  d->is_in_loop = false;
+  hlopb_quick_measure(d);
+  if (HLOPB_LIKELY(value && d->changeable == call.changeable)) return value;
+  d->scratch.size = call.elements;
+  // The fault may be the loop's own, as it allows for less depth than there is.
+  if (d->status != HLOPB_ERROR_OUT_OF_MEMORY) d->status = HLOPB_OK;
+  return 0;
+}
+
+// ---- What the cache lacks (decode_for_quick.c)
+
+// A submessage.
 HLOPB_FOR_GENERATED hlopb_word hlopb_quick_decode(hlopb_decoder *d, const hlopb_descriptor *type,
                                                   const uint8_t *p, size_t size);
 
@@ -98,17 +126,5 @@ HLOPB_FOR_GENERATED hlopb_word hlopb_quick_decode_side(hlopb_decoder *d,
                                                        const hlopb_descriptor *type,
                                                        hlopb_word base, const uint8_t *p,
                                                        const uint8_t *end);
-
-// The run at `in.p`: of shared messages, or of strings if `type` is NULL.
-HLOPB_FOR_GENERATED hlopb_decoded_run hlopb_quick_decode_run(hlopb_decoder *d,
-                                                             const hlopb_descriptor *type,
-                                                             hlopb_cursor in);
-
-// A run that an inner loop has left: its elements on the scratch stack from index `first` up, and
-// any at the start of `rest`.
-HLOPB_FOR_GENERATED hlopb_decoded_run hlopb_quick_finish_run(hlopb_decoder *d,
-                                                             const hlopb_descriptor *type,
-                                                             uint8_t tag, hlopb_cursor rest,
-                                                             size_t first);
 
 #endif  // HLOPB_MESSAGES_QUICK_LOOP_H

@@ -31,7 +31,8 @@ HLOPB_INLINE hlopb_share_kind hlopb_message_kind(const hlopb_descriptor *type) {
   return 4 * (uintptr_t)type;
 }
 
-// For a side block that also has the fields of `base`, unless that is 0.
+// For a side block that also has the fields of `base`, unless that is 0. The object is that block,
+// whose mask lies before `base`, or else the second half of the descriptor.
 HLOPB_INLINE hlopb_share_kind hlopb_side_kind(const hlopb_descriptor *type, hlopb_word base) {
   return 4 * (base ? base - sizeof(hlopb_word) : (uintptr_t)type + 2 * sizeof(hlopb_word));
 }

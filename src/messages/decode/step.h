@@ -7,7 +7,7 @@
 // Beside a field's flags: the quick loop takes no element that lacks this field.
 enum { HLOPB_STEP_ALWAYS = 1 << 8 };
 
-// What a message in a quick loop has room for. hlopb-gen refuses settings that need more.
+// What a message in a quick loop has room for. hlopb-gen writes no loop that needs more.
 enum {
   HLOPB_QUICK_FIXED_WORDS = 2 * (1 + HLOPB_MAX_HOT_SLOTS),  // With those inside it.
   HLOPB_QUICK_MASKS = 2,

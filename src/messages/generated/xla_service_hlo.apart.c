@@ -7,7 +7,7 @@ static HLOPB_WIDE const uint8_t *hlopb_quick_loop_LogicalBufferProto(hlopb_decod
     const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_use_stencils(d, &hlopb_table_LogicalBufferProto);
   hlopb_quick_loop loop = hlopb_quick_start(d);
-  hlopb_word element;
+  hlopb_word element = 0;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_LogicalBufferProto_in_xla_service_hlo(&loop, in, &element)) break;
     hlopb_quick_keep(&loop, element);
@@ -54,9 +54,10 @@ static hlopb_word hlopb_fast_decode_LogicalBufferProto_Location(hlopb_decoder *d
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_BufferAllocationProto(hlopb_decoder *d,
     const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_loop loop = hlopb_quick_start(d);
-  hlopb_word element;
+  hlopb_word element = 0;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
-    if (!quick_BufferAllocationProto_in_xla_service_hlo(&loop, in, &element)) break;
+    if (!quick_BufferAllocationProto_in_xla_service_hlo(&loop, in, &element) &&
+        !hlopb_quick_finish(&loop, &hlopb_table_BufferAllocationProto, in, element)) break;
     hlopb_quick_keep(&loop, element);
   }
   hlopb_quick_pause(&loop);
@@ -107,7 +108,7 @@ static HLOPB_WIDE const uint8_t *hlopb_quick_loop_BufferAllocationProto_Assigned
     const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_use_stencils(d, &hlopb_table_BufferAllocationProto_Assigned);
   hlopb_quick_loop loop = hlopb_quick_start(d);
-  hlopb_word element;
+  hlopb_word element = 0;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_BufferAllocationProto_Assigned_in_xla_service_hlo(&loop, in, &element)) break;
     hlopb_quick_keep(&loop, element);
@@ -137,7 +138,7 @@ static hlopb_word hlopb_fast_decode_BufferAllocationProto_Assigned(hlopb_decoder
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_HeapSimulatorTrace_Event(hlopb_decoder *d,
     const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_loop loop = hlopb_quick_start(d);
-  hlopb_word element;
+  hlopb_word element = 0;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_HeapSimulatorTrace_Event_in_xla_service_hlo(&loop, in, &element)) break;
     hlopb_quick_keep(&loop, element);
@@ -171,7 +172,7 @@ static hlopb_word hlopb_fast_decode_HeapSimulatorTrace_Event(hlopb_decoder *d, c
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_BufferAssignmentProto_BufferAlias(
     hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_loop loop = hlopb_quick_start(d);
-  hlopb_word element;
+  hlopb_word element = 0;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_BufferAssignmentProto_BufferAlias_in_xla_service_hlo(&loop, in, &element)) break;
     hlopb_quick_keep(&loop, element);
@@ -197,7 +198,7 @@ static hlopb_word hlopb_fast_decode_BufferAssignmentProto_BufferAlias(hlopb_deco
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_BufferAssignmentProto_PeakBuffers(
     hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_loop loop = hlopb_quick_start(d);
-  hlopb_word element;
+  hlopb_word element = 0;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_BufferAssignmentProto_PeakBuffers_in_xla_service_hlo(&loop, in, &element)) break;
     hlopb_quick_keep(&loop, element);

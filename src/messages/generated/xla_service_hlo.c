@@ -7,7 +7,7 @@ static HLOPB_WIDE const uint8_t *hlopb_quick_loop_HloInstructionProto(hlopb_deco
     const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_use_stencils(d, &hlopb_table_HloInstructionProto);
   hlopb_quick_loop loop = hlopb_quick_start(d);
-  hlopb_word element;
+  hlopb_word element = 0;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_HloInstructionProto_in_xla_service_hlo(&loop, in, &element)) break;
     hlopb_quick_keep(&loop, element);
@@ -74,9 +74,10 @@ static hlopb_word hlopb_fast_decode_HloInstructionProto_SliceDimensions(hlopb_de
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_HloComputationProto(hlopb_decoder *d,
     const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_loop loop = hlopb_quick_start(d);
-  hlopb_word element;
+  hlopb_word element = 0;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
-    if (!quick_HloComputationProto_in_xla_service_hlo(&loop, in, &element)) break;
+    if (!quick_HloComputationProto_in_xla_service_hlo(&loop, in, &element) &&
+        !hlopb_quick_finish(&loop, &hlopb_table_HloComputationProto, in, element)) break;
     hlopb_quick_keep(&loop, element);
   }
   hlopb_quick_pause(&loop);
@@ -138,7 +139,7 @@ static HLOPB_WIDE const uint8_t *hlopb_quick_loop_HloInputOutputAliasProto_Alias
     hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_use_stencils(d, &hlopb_table_HloInputOutputAliasProto_AliasEntryProto);
   hlopb_quick_loop loop = hlopb_quick_start(d);
-  hlopb_word element;
+  hlopb_word element = 0;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_HloInputOutputAliasProto_AliasEntryProto_in_xla_service_hlo(&loop, in,
         &element)) break;
@@ -151,7 +152,7 @@ static HLOPB_WIDE const uint8_t *hlopb_quick_loop_HloInputOutputAliasProto_Alias
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_StackFrameIndexProto_FileLocation(
     hlopb_decoder *d, const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_loop loop = hlopb_quick_start(d);
-  hlopb_word element;
+  hlopb_word element = 0;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_StackFrameIndexProto_FileLocation_in_xla_service_hlo(&loop, in, &element)) break;
     hlopb_quick_keep(&loop, element);
@@ -185,7 +186,7 @@ static hlopb_word hlopb_fast_decode_StackFrameIndexProto_FileLocation(hlopb_deco
 static HLOPB_WIDE const uint8_t *hlopb_quick_loop_StackFrameIndexProto_StackFrame(hlopb_decoder *d,
     const uint8_t *p, const uint8_t *end, uint8_t tag) {
   hlopb_quick_loop loop = hlopb_quick_start(d);
-  hlopb_word element;
+  hlopb_word element = 0;
   for (hlopb_body in; hlopb_quick_next(&loop, p, end, tag, &in); p = in.end) {
     if (!quick_StackFrameIndexProto_StackFrame_in_xla_service_hlo(&loop, in, &element)) break;
     hlopb_quick_keep(&loop, element);
