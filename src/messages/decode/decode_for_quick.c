@@ -12,11 +12,19 @@ hlopb_word hlopb_quick_decode(hlopb_decoder *d, const hlopb_descriptor *type, co
 // ---- Rare fields
 
 // The next three read the value of a field of a common sort. They return its word, or 0 to leave it
-// to the tables.
+// to the tables. They set `*next` to where it stops, or to NULL if it is no use going on.
 
-HLOPB_QUICK hlopb_word read_delimited(hlopb_decoder *d, const hlopb_field *field, hlopb_body in) {
+HLOPB_QUICK hlopb_word read_delimited(hlopb_decoder *d, const hlopb_field *field, hlopb_body in,
+                                      const uint8_t **next) {
   if (field->flags & HLOPB_FIELD_REPEATED) {
     return field->kind == HLOPB_KIND_INT64 ? hlopb_fast_short_run64(d->arena, in.p, in.size) : 0;
+  }
+  if (field->kind == HLOPB_KIND_MESSAGE) {
+    if (in.size == 0) return (hlopb_word)hlopb_empty_message;
+    const hlopb_word message =
+        hlopb_decode_message(d, field->type, in.p, in.end, d->quick_depth - 1);
+    if (HLOPB_UNLIKELY(!message)) *next = NULL;
+    return message;
   }
   if (!hlopb_kind_is_text(field->kind)) return 0;
   return hlopb_fast_unusual_text(d, in.p, in.size, field->kind == HLOPB_KIND_STRING);
@@ -28,14 +36,7 @@ HLOPB_QUICK hlopb_word read_known(hlopb_decoder *d, const hlopb_field *field, ui
   if (field->flags & HLOPB_FIELD_HAS_CASE) return 0;
   if ((tag & 7) == HLOPB_WIRE_BYTES && hlopb_peek_medium(in.p, in.end, &body)) {
     *next = body.end;
-    if (field->kind == HLOPB_KIND_MESSAGE && !(field->flags & HLOPB_FIELD_REPEATED)) {
-      const hlopb_word message =
-          body.size ? hlopb_decode_message(d, field->type, body.p, body.end, d->quick_depth - 1)
-                    : (hlopb_word)hlopb_empty_message;
-      if (HLOPB_UNLIKELY(!message)) *next = NULL;
-      return message;
-    }
-    return read_delimited(d, field, body);
+    return read_delimited(d, field, body, next);
   }
   uint64_t raw;
   *next = in.p;
@@ -58,12 +59,12 @@ HLOPB_QUICK const uint8_t *read_field(hlopb_decoder *d, const hlopb_descriptor *
                                       hlopb_frame frame, const uint8_t *start, const uint8_t *end) {
   hlopb_cursor in = {start, end};
   uint64_t tag;
-  if (HLOPB_UNLIKELY(!hlopb_peek_either(&in.p, &tag) && !hlopb_peek_long(&in.p, end, &tag)))
-    return NULL;
+  const bool is_short = hlopb_peek_small(&in.p, &tag);
+  if (HLOPB_UNLIKELY(!is_short && !hlopb_peek_long(&in.p, end, &tag))) return NULL;
   const hlopb_field *field = hlopb_find_field(type, (uint32_t)tag >> 3);
   const uint32_t slot = field ? field->slot : HLOPB_SLOT_UNKNOWN;
   if (HLOPB_UNLIKELY(slot < HLOPB_RARE)) return NULL;
-  if (HLOPB_LIKELY(in.p - start <= 2 && hlopb_frame_is_vacant(frame, slot))) {
+  if (HLOPB_LIKELY(is_short && hlopb_frame_is_vacant(frame, slot))) {
     const uint8_t *next = start;
     const hlopb_word word =
         field ? read_known(d, field, tag, in, &next) : read_unknown(d, start, tag, in, &next);

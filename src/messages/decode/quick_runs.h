@@ -89,6 +89,18 @@ HLOPB_QUICK bool hlopb_quick_shared_run(hlopb_quick *q, hlopb_step step,
 
 // ---- A run of a type that has a loop of its own
 
+enum { HLOPB_QUICK_PIECE = 2 * HLOPB_WORDS };
+
+// Copies whole pieces, at least one.
+HLOPB_QUICK void hlopb_quick_copy_words(hlopb_word *to, const hlopb_word *from, size_t count) {
+  size_t i = 0;
+  do {
+    hlopb_wide_store(to + i, hlopb_wide_load(from + i));
+    hlopb_wide_store(to + i + HLOPB_WORDS, hlopb_wide_load(from + i + HLOPB_WORDS));
+    HLOPB_OPAQUE(i);
+  } while ((i += HLOPB_QUICK_PIECE) < count);
+}
+
 HLOPB_QUICK bool hlopb_quick_inner_loop(hlopb_quick *q, hlopb_step step,
                                         const hlopb_descriptor *type) {
   hlopb_quick_loop *loop = q->loop;
@@ -98,15 +110,12 @@ HLOPB_QUICK bool hlopb_quick_inner_loop(hlopb_quick *q, hlopb_step step,
   hlopb_quick_pause(loop);
   hlopb_decoded_run run = {0, type->quick(d, q->in.p, q->in.end, tag)};
   const size_t count = d->scratch.size - first;
-  // Whole vectors are copied, so the stack needs words to spare too.
+  // Whole pieces are copied, so the stack needs words to spare too.
   if (HLOPB_LIKELY(!hlopb_quick_run_goes_on(q, step, run.next) && count <= HLOPB_QUICK_ROOM_WORDS &&
-                   d->scratch.capacity - d->scratch.size >= HLOPB_WORDS &&
+                   d->scratch.capacity - d->scratch.size >= HLOPB_QUICK_PIECE &&
                    hlopb_quick_resume(loop) && hlopb_quick_has_room(loop))) {
     d->scratch.size = first;
-    for (size_t i = 0; i < count; i += HLOPB_WORDS) {
-      hlopb_wide_store(loop->cursor + i, hlopb_wide_load(d->scratch.words + first + i));
-      HLOPB_KEEP_LOOP();
-    }
+    hlopb_quick_copy_words(loop->cursor, d->scratch.words + first, count);
     run.span = hlopb_quick_keep_run(loop, count);
   } else {
     run = hlopb_quick_finish_run(d, type, tag, (hlopb_cursor){run.next, q->in.end}, first);
