@@ -206,8 +206,8 @@ HLOPB_INLINE bool hlopb_fast_shared(hlopb_fast *f, hlopb_step step, const hlopb_
 
 // ---- Runs of strings or submessages (fast_runs.c), whose tag has one byte
 
-// `tag` is at `p`.
-HLOPB_FOR_GENERATED hlopb_decoded_run hlopb_fast_read_texts(hlopb_decoder *d, const uint8_t *p,
+// `tag` is at `begin`.
+HLOPB_FOR_GENERATED hlopb_decoded_run hlopb_fast_read_texts(hlopb_decoder *d, const uint8_t *begin,
                                                             const uint8_t *end, uint8_t tag,
                                                             bool validate);
 
