@@ -132,7 +132,8 @@ HLOPB_INLINE hlopb_share_ticket hlopb_share_begin(hlopb_decoder *d) {
   return ticket;
 }
 
-void hlopb_share_add(hlopb_decoder *d, const hlopb_share_key *key, hlopb_word value);
+HLOPB_FOR_GENERATED void hlopb_share_add(hlopb_decoder *d, const hlopb_share_key *key,
+                                         hlopb_word value);
 
 HLOPB_INLINE hlopb_word hlopb_share_end(hlopb_decoder *d, hlopb_share_ticket ticket,
                                         const hlopb_share_key *key, hlopb_word value) {
