@@ -183,14 +183,22 @@ void *hlopb_arena_lend(hlopb_arena *arena, size_t size) {
   const size_t least_room = ROOM_PER_LENT_BYTE * size;
   // Under a limit, memory is too dear to set aside.
   if (least_room < WORTH_A_HUGE_PAGE || arena->limit != SIZE_MAX) return NULL;
+  const size_t reserved = arena->reserved;
   if (arena->owns_home && !arena->in_use) {
     hlopb_block *block = add_block(arena, smaller(least_room, arena->max_growth));
     if (block) use_block(arena, block);
   }
   if (hlopb_arena_room(arena) < least_room) return NULL;
+  arena->last_loan = size;
+  if (arena->reserved != reserved) {
+    // The end of a new block is on a huge page that nothing else may ever touch. So this loan is
+    // from its start, and comes back only at a reset.
+    void *loan = hlopb_arena_bump(arena, size);
+    arena->start = arena->cursor;
+    return loan;
+  }
   set_end(arena, arena->end - size);
   hlopb_unpoison(arena->end, size);
-  arena->last_loan = size;
   return arena->end;
 }
 

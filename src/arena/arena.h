@@ -105,7 +105,7 @@ static inline void *hlopb_alloc(hlopb_arena *arena, size_t size) {
 // Says that about `size` bytes are coming, so that they arrive in few blocks. Allocates nothing.
 void hlopb_arena_expect(hlopb_arena *arena, size_t size);
 
-// Lends the end of the region as scratch memory, if `size` is a small share of its room.
+// Lends a part of the region as scratch memory, if `size` is a small share of its room.
 // On huge pages that spares a fault for every 4 KiB. NULL is no failure.
 void *hlopb_arena_lend(hlopb_arena *arena, size_t size);
 void hlopb_arena_end_loan(hlopb_arena *arena, void *loan, size_t size);

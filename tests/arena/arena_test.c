@@ -184,9 +184,25 @@ Test(arena, only_live_bytes_are_unpoisoned) {
 
 enum { LOAN = 64 << 10, EXPECTED = 4 << 20 };
 
+Test(arena, a_loan_from_a_new_block_lies_just_before_what_is_allocated) {
+  hlopb_arena *arena = hlopb_arena_new(NULL);
+  hlopb_arena_expect(arena, EXPECTED);
+  char *loan = hlopb_arena_lend(arena, LOAN);
+  cr_assert_not_null(loan);
+  memset(loan, 1, LOAN);
+  cr_expect_eq(hlopb_arena_alloc(arena, 8), loan + LOAN);
+  hlopb_arena_end_loan(arena, loan, LOAN);
+  cr_expect_eq(hlopb_arena_used(arena), 8);
+  hlopb_arena_reset(arena);
+  cr_expect_eq(hlopb_arena_alloc(arena, LOAN), loan);
+  hlopb_arena_free(arena);
+}
+
 Test(arena, a_loan_is_apart_from_allocations_and_comes_back) {
   hlopb_arena *arena = hlopb_arena_new(NULL);
   hlopb_arena_expect(arena, EXPECTED);
+  cr_assert(hlopb_arena_alloc(arena, EXPECTED));
+  hlopb_arena_reset(arena);
   char *loan = hlopb_arena_lend(arena, LOAN);
   cr_assert_not_null(loan);
   cr_expect_eq(hlopb_arena_used(arena), 0);
@@ -203,6 +219,8 @@ Test(arena, a_loan_is_apart_from_allocations_and_comes_back) {
 Test(arena, a_loan_from_an_earlier_block_does_not_lengthen_the_next) {
   hlopb_arena *arena = hlopb_arena_new(NULL);
   hlopb_arena_expect(arena, EXPECTED);
+  cr_assert(hlopb_arena_alloc(arena, EXPECTED));
+  hlopb_arena_reset(arena);
   char *loan = hlopb_arena_lend(arena, LOAN);
   cr_assert_not_null(loan);
   cr_assert_not_null(hlopb_arena_alloc(arena, hlopb_arena_room(arena)));
