@@ -60,7 +60,7 @@ HLOPB_INLINE intptr_t hlopb_load_signed(const uint8_t *p) {
   return byte;
 }
 
-// The next four read a varint with no call, or return false.
+// The next three read a varint with no call, or return false.
 
 // Up to 8 bytes, with no branch on how many.
 HLOPB_INLINE bool hlopb_peek_long(const uint8_t **cursor, const uint8_t *end, uint64_t *value) {
@@ -87,18 +87,6 @@ HLOPB_INLINE bool hlopb_peek_small(const uint8_t **cursor, uint64_t *value) {
   return true;
 }
 
-// One byte or two, with no branch between them.
-HLOPB_INLINE bool hlopb_peek_either(const uint8_t **cursor, uint64_t *value) {
-  const uint8_t *p = *cursor;
-  const intptr_t first = hlopb_load_signed(p);
-  const intptr_t more = first >> 7;
-  const intptr_t second = (int8_t)p[1] & more;
-  if (HLOPB_SELDOM(second < 0)) return false;
-  *value = (uint64_t)((first & 0x7f) + (second << 7));
-  *cursor = p + 1 - more;
-  return true;
-}
-
 // Up to 8 bytes, and most often one.
 HLOPB_INLINE bool hlopb_peek_number(const uint8_t **cursor, const uint8_t *end, uint64_t *value) {
   return hlopb_peek_small(cursor, value) || hlopb_peek_long(cursor, end, value);
@@ -120,7 +108,7 @@ HLOPB_INLINE bool hlopb_fit_body(const uint8_t *p, size_t size, const uint8_t *e
   return next <= (uintptr_t)end;
 }
 
-// Given a length prefix at `p`, the next five find the bytes that it covers, unless they pass
+// Given a length prefix at `p`, the next six find the bytes that it covers, unless they pass
 // `end`.
 
 // For a prefix of one byte. Sign extension turns the first byte of a longer one into nearly 2^32,
@@ -148,8 +136,8 @@ HLOPB_INLINE bool hlopb_peek_even(const uint8_t *p, const uint8_t *end, hlopb_bo
   return hlopb_fit_body(p, size, end, body);
 }
 
-// The same with no branch between the two, for lengths that are often near 128. As above, a second
-// byte that is not the last makes the size nearly 2^32.
+// The same with no branch between the two. In both, a second byte that is not the last makes the
+// size nearly 2^32.
 HLOPB_INLINE bool hlopb_peek_mixed(const uint8_t *p, const uint8_t *end, hlopb_body *body) {
   const intptr_t first = hlopb_load_signed(p);
   const intptr_t more = first >> 7;

@@ -198,11 +198,16 @@ Test(arena, a_loan_from_a_new_block_lies_just_before_what_is_allocated) {
   hlopb_arena_free(arena);
 }
 
-Test(arena, a_loan_is_apart_from_allocations_and_comes_back) {
+static hlopb_arena *arena_with_a_spare_block(void) {
   hlopb_arena *arena = hlopb_arena_new(NULL);
   hlopb_arena_expect(arena, EXPECTED);
   cr_assert(hlopb_arena_alloc(arena, EXPECTED));
   hlopb_arena_reset(arena);
+  return arena;
+}
+
+Test(arena, a_loan_is_apart_from_allocations_and_comes_back) {
+  hlopb_arena *arena = arena_with_a_spare_block();
   char *loan = hlopb_arena_lend(arena, LOAN);
   cr_assert_not_null(loan);
   cr_expect_eq(hlopb_arena_used(arena), 0);
@@ -217,10 +222,7 @@ Test(arena, a_loan_is_apart_from_allocations_and_comes_back) {
 }
 
 Test(arena, a_loan_from_an_earlier_block_does_not_lengthen_the_next) {
-  hlopb_arena *arena = hlopb_arena_new(NULL);
-  hlopb_arena_expect(arena, EXPECTED);
-  cr_assert(hlopb_arena_alloc(arena, EXPECTED));
-  hlopb_arena_reset(arena);
+  hlopb_arena *arena = arena_with_a_spare_block();
   char *loan = hlopb_arena_lend(arena, LOAN);
   cr_assert_not_null(loan);
   cr_assert_not_null(hlopb_arena_alloc(arena, hlopb_arena_room(arena)));

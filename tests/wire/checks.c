@@ -189,16 +189,18 @@ bool check_single_varints(void) {
     const bool short_is_right = hlopb_peek_number(&next, p + size, &value)
                                     ? next == p + size && value == expected
                                     : size > 8;
-    const uint8_t *after_either = p;
-    const bool either_is_right = hlopb_peek_either(&after_either, &value)
-                                     ? after_either == p + size && value == expected
-                                     : size > 2;
+    const uint8_t *after_small = p;
+    const bool small_is_right = hlopb_peek_small(&after_small, &value)
+                                    ? after_small == p + size && value == expected
+                                    : size > 2;
     hlopb_body body;
-    const bool length_is_right =
-        hlopb_peek_mixed(p, (const uint8_t *)((uintptr_t)p + HLOPB_MAX_FAST_SIZE), &body)
-            ? body.p == p + size && body.size == expected
-            : size > 2;
-    ok = (short_is_right && either_is_right && length_is_right &&
+    const uint8_t *far = (const uint8_t *)((uintptr_t)p + HLOPB_MAX_FAST_SIZE);
+    bool length_is_right = true;
+    for (int branches = 0; branches < 2; branches++) {
+      const bool fits = branches ? hlopb_peek_even(p, far, &body) : hlopb_peek_mixed(p, far, &body);
+      length_is_right &= fits ? body.p == p + size && body.size == expected : size > 2;
+    }
+    ok = (short_is_right && small_is_right && length_is_right &&
           (size > 10 ? read.size == 0 : read.size == size && read.value == expected)) ||
          fault("inline", "varint", p, size);
   }

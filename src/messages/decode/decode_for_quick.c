@@ -20,7 +20,6 @@ HLOPB_QUICK hlopb_word read_delimited(hlopb_decoder *d, const hlopb_field *field
     return field->kind == HLOPB_KIND_INT64 ? hlopb_fast_short_run64(d->arena, in.p, in.size) : 0;
   }
   if (field->kind == HLOPB_KIND_MESSAGE) {
-    if (in.size == 0) return (hlopb_word)hlopb_empty_message;
     const hlopb_word message =
         hlopb_decode_message(d, field->type, in.p, in.end, d->quick_depth - 1);
     if (HLOPB_UNLIKELY(!message)) *next = NULL;
@@ -147,7 +146,7 @@ HLOPB_QUICK hlopb_word add_unknown_number(hlopb_decoder *d, const hlopb_descript
   const uint8_t *value = in.p;
   uint64_t tag;
   if (!base || (base[-1] & 1) || size > sizeof(uint64_t) || !d->direct_views ||
-      !hlopb_peek_either(&value, &tag) || tag < 8 || (tag & 7) != HLOPB_WIRE_VARINT ||
+      !hlopb_peek_small(&value, &tag) || tag < 8 || (tag & 7) != HLOPB_WIRE_VARINT ||
       hlopb_find_field(type, (uint32_t)tag >> 3) ||
       hlopb_quick_skip_value(tag, value, in.end) != in.end ||
       !hlopb_arena_has_low_room(d->arena,

@@ -37,19 +37,19 @@ hlopb_decoded_run hlopb_fast_read_texts(hlopb_decoder *d, const uint8_t *begin, 
   const hlopb_decoded_run left_to_the_tables = {0, begin};
   hlopb_stack *scratch = &d->scratch;
   const size_t first = scratch->size;
-  size_t top = first;
-  // These spans count from `begin`, and lie above the stack until they are known to be sound.
+  // These spans count from `begin`.
   hlopb_body body = {.end = begin};
-  do {
-    if (!hlopb_peek_short(body.end + 1, end, &body)) return left_to_the_tables;
-    if (HLOPB_UNLIKELY(top == scratch->capacity)) {
-      scratch->size = top;
-      const bool grown = hlopb_stack_grow(scratch, 1);
+  bool is_short;
+  while ((is_short = hlopb_peek_short(body.end + 1, end, &body))) {
+    if (!hlopb_stack_push(scratch, hlopb_span_inline((uintptr_t)(body.p - begin), body.size))) {
       scratch->size = first;
-      if (!grown) return out_of_memory(d, begin);
+      return out_of_memory(d, begin);
     }
-    scratch->words[top++] = hlopb_span_inline((uintptr_t)(body.p - begin), body.size);
-  } while (*body.end == tag && body.end != end);
+    if (*body.end != tag || body.end == end) break;
+  }
+  const size_t top = scratch->size;
+  scratch->size = first;
+  if (!is_short) return left_to_the_tables;
 
   const size_t size = (size_t)(body.end - begin);
   if (validate && !hlopb_peek_is_ascii(begin, size) &&

@@ -13,7 +13,7 @@
 
 #define HLOPB_QUICK HLOPB_INLINE HLOPB_WIDE
 
-enum { HLOPB_QUICK_ROOM = 512 };
+enum { HLOPB_QUICK_ROOM = 512, HLOPB_QUICK_ROOM_WORDS = HLOPB_QUICK_ROOM / sizeof(hlopb_word) };
 
 typedef struct hlopb_quick_loop {
   hlopb_decoder *d;
@@ -88,6 +88,13 @@ HLOPB_QUICK bool hlopb_quick_has_room(const hlopb_quick_loop *loop) {
 HLOPB_QUICK void hlopb_quick_use(hlopb_quick_loop *loop, size_t words) {
   loop->cursor += words;
   hlopb_poison(loop->cursor, HLOPB_QUICK_ROOM - words * sizeof(hlopb_word));
+}
+
+// The same for the elements of an array. Returns their span.
+HLOPB_QUICK hlopb_word hlopb_quick_keep_run(hlopb_quick_loop *loop, size_t count) {
+  const hlopb_word span = hlopb_span_inline((uintptr_t)loop->cursor, count);
+  hlopb_quick_use(loop, count);
+  return span;
 }
 
 // ---- Calls out of the loop, which lie between these two. No loop runs inside one.

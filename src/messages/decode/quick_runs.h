@@ -8,8 +8,6 @@
 
 #include "messages/decode/quick_steps.h"
 
-enum { HLOPB_QUICK_ROOM_WORDS = HLOPB_QUICK_ROOM / sizeof(hlopb_word) };
-
 // ---- Calls out of the loop (decode_quick_runs.c). A word or a span of 0 drops the element.
 
 // The run at `in.p`: of shared messages, or of strings if `type` is NULL.
@@ -40,12 +38,6 @@ HLOPB_QUICK bool hlopb_quick_run_goes_on(const hlopb_quick *q, hlopb_step step, 
 HLOPB_QUICK bool hlopb_quick_element(hlopb_quick *q, size_t index) {
   return HLOPB_LIKELY(index < HLOPB_QUICK_ROOM_WORDS &&
                       hlopb_peek_short(q->body.end + 1, q->in.end, &q->body));
-}
-
-HLOPB_QUICK hlopb_word hlopb_quick_keep_run(hlopb_quick_loop *loop, size_t count) {
-  const hlopb_word span = hlopb_span_inline((uintptr_t)loop->cursor, count);
-  hlopb_quick_use(loop, count);
-  return span;
 }
 
 // For any run that the next two do not take.

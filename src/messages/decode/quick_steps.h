@@ -87,12 +87,11 @@ HLOPB_QUICK bool hlopb_quick_packed(hlopb_quick *q, hlopb_step step) {
   hlopb_word *elements = q->loop->cursor;
   const uint8_t *p = q->body.p;
   size_t count = 0;
-  for (; p < q->body.end && count < HLOPB_QUICK_ROOM / sizeof *elements; count++) {
+  for (; p < q->body.end && count < HLOPB_QUICK_ROOM_WORDS; count++) {
     if (HLOPB_UNLIKELY(!hlopb_wide_varint(&p, &elements[count]))) return false;
   }
   if (HLOPB_UNLIKELY(p != q->body.end)) return false;
-  hlopb_quick_use(q->loop, count);
-  return hlopb_quick_take(q, step, hlopb_span_inline((uintptr_t)elements, count), p);
+  return hlopb_quick_take(q, step, hlopb_quick_keep_run(q->loop, count), p);
 }
 
 // ---- Strings and bytes

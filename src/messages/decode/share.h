@@ -64,14 +64,14 @@ typedef struct hlopb_share_key {
 HLOPB_INLINE hlopb_share_key hlopb_share_key_of(hlopb_share_kind kind, uint64_t seed,
                                                 const uint8_t *p, size_t size) {
   if (HLOPB_USUALLY(size <= HLOPB_SHORT_KEY)) {
-    return (hlopb_share_key){p, size, kind + size,
-                             seed + hlopb_words_fold(hlopb_peek_words(p, size))};
+    seed += hlopb_words_fold(hlopb_peek_words(p, size));
+  } else {
+    // The last piece may overlap the one before.
+    const size_t last = size - HLOPB_SHORT_KEY;
+    for (size_t at = 0; at < last; at += HLOPB_SHORT_KEY)
+      seed += hlopb_words_fold(hlopb_peek_words(p + at, HLOPB_SHORT_KEY));
+    seed += hlopb_words_fold(hlopb_peek_words(p + last, HLOPB_SHORT_KEY));
   }
-  // The last piece of a long key may overlap the one before.
-  const size_t last = size - HLOPB_SHORT_KEY;
-  for (size_t at = 0; at < last; at += HLOPB_SHORT_KEY)
-    seed += hlopb_words_fold(hlopb_peek_words(p + at, HLOPB_SHORT_KEY));
-  seed += hlopb_words_fold(hlopb_peek_words(p + last, HLOPB_SHORT_KEY));
   return (hlopb_share_key){p, size, hlopb_share_identity(kind, size), seed};
 }
 
